@@ -191,7 +191,8 @@ export class Session {
 }
 
 function encoder(message: object): Request["encode"] {
-  return (id) => JSON.stringify({ ...message, id });
+  // With the id in front, the hub can name the request even if it cannot read the rest.
+  return (id) => JSON.stringify({ id, ...message });
 }
 
 function checkSizes(json: string, ops: readonly Op[], limits?: Limits): Problem | undefined {
