@@ -1,0 +1,202 @@
+package document
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strconv"
+	"unique"
+	"weak"
+
+	"github.com/collabhub/collabhub/internal/rawjson"
+)
+
+// A Part is one value of a document. A deleted part has no Value.
+type Part struct {
+	Key     string        `json:"key"`
+	Version int64         `json:"version"`
+	Value   rawjson.Value `json:"value,omitzero"`
+}
+
+// A revision is a part's latest value, or its tombstone, and who wrote it.
+type revision struct {
+	value   rawjson.Value
+	version int64
+	writer  unique.Handle[string] // a session, or "" for REST
+	// earlier is the last version by anyone but writer.
+	earlier int64
+}
+
+// lastByOthers returns the last version that session did not write itself.
+func (r revision) lastByOthers(session string) int64 {
+	if session != "" && r.writer.Value() == session {
+		return r.earlier
+	}
+	return r.version
+}
+
+// encode writes "version earlier writer value".
+func (r revision) encode() []byte {
+	text := make([]byte, 0, len(r.value)+64)
+	text = append(strconv.AppendInt(text, r.version, 10), ' ')
+	text = append(strconv.AppendInt(text, r.earlier, 10), ' ')
+	text = append(append(text, r.writer.Value()...), ' ')
+	return append(text, r.value...)
+}
+
+func parseRevision(text []byte) (revision, error) {
+	space := []byte{' '}
+	versionText, rest, _ := bytes.Cut(text, space)
+	earlierText, rest, _ := bytes.Cut(rest, space)
+	writer, value, complete := bytes.Cut(rest, space)
+	version, versionErr := strconv.ParseInt(string(versionText), 10, 64)
+	earlier, earlierErr := strconv.ParseInt(string(earlierText), 10, 64)
+	if !complete || versionErr != nil || earlierErr != nil {
+		return revision{}, errors.New("a stored part is malformed")
+	}
+	r := revision{version: version, earlier: earlier, writer: unique.Make(string(writer))}
+	if len(value) > 0 {
+		r.value = bytes.Clone(value)
+	}
+	return r, nil
+}
+
+// partRows holds the revisions and their totals.
+type partRows struct {
+	byKey map[string]revision
+	live  int
+	bytes int
+	// Everyone who joins while nothing changes shares one snapshot.
+	snapshot weak.Pointer[Snapshot]
+}
+
+func (p *partRows) get(key string) (revision, bool) {
+	r, ok := p.byKey[key]
+	return r, ok
+}
+
+func (p *partRows) put(key string, r revision) {
+	p.count(key, p.byKey[key], -1)
+	p.count(key, r, +1)
+	p.byKey[key] = r
+}
+
+func (p *partRows) remove(key string) {
+	p.count(key, p.byKey[key], -1)
+	delete(p.byKey, key)
+}
+
+func (p *partRows) count(key string, r revision, sign int) {
+	if r.value != nil {
+		p.live += sign
+		p.bytes += sign * (len(key) + len(r.value))
+		p.snapshot = weak.Pointer[Snapshot]{}
+	}
+}
+
+func (p *partRows) tombstones() int { return len(p.byKey) - p.live }
+
+type content struct{ journal[revision, *partRows] }
+
+func newContent() *content {
+	c := &content{}
+	c.rows = &partRows{byKey: map[string]revision{}}
+	return c
+}
+
+func (c *content) changed() []Row { return c.encodeChanged(revision.encode) }
+
+func (c *content) restore(key string, text []byte) error {
+	r, err := parseRevision(text)
+	if err == nil {
+		c.rows.put(key, r)
+	}
+	return err
+}
+
+// write applies one part of a change. A paged load may have seen the part at a
+// later version already, which then stays.
+func (c *content) write(key string, value rawjson.Value, change *Change, floor int64) {
+	earlier := floor
+	if old, ok := c.rows.get(key); ok {
+		if old.version >= change.Seq {
+			return
+		}
+		earlier = old.lastByOthers(change.Session)
+	}
+	c.put(key, revision{value: value, version: change.Seq, writer: unique.Make(change.Session), earlier: earlier})
+}
+
+// medianTombstone returns the floor that would prune half of the tombstones.
+func (c *content) medianTombstone() int64 {
+	versions := make([]int64, 0, c.rows.tombstones())
+	for _, r := range c.rows.byKey {
+		if r.value == nil {
+			versions = append(versions, r.version)
+		}
+	}
+	slices.Sort(versions)
+	return versions[len(versions)/2]
+}
+
+func (c *content) prune(floor int64) {
+	for key, r := range c.rows.byKey {
+		if r.value == nil && r.version <= floor {
+			c.remove(key)
+		}
+	}
+}
+
+// HasContent reports whether the parts are loaded.
+func (s *State) HasContent() bool { return s.content != nil }
+
+// LoadContent fills the parts from scan. They may be newer than s.Seq, so the
+// caller applies the log up to the store's head before using them, or else
+// calls DropContent.
+func (s *State) LoadContent(scan func(row func(key string, value []byte) error) error) error {
+	loaded := newContent()
+	if err := scan(loaded.restore); err != nil {
+		return err
+	}
+	s.content = loaded
+	return nil
+}
+
+// DropContent unloads the parts.
+func (s *State) DropContent() { s.content = nil }
+
+// A Snapshot is a document's parts at one seq, in no order. It never changes,
+// so any goroutine may read it.
+type Snapshot struct{ Parts []Part }
+
+// Snapshot returns the current parts, which must be loaded.
+func (s *State) Snapshot() *Snapshot {
+	rows := s.content.rows
+	if shared := rows.snapshot.Value(); shared != nil {
+		return shared
+	}
+	snapshot := &Snapshot{Parts: make([]Part, 0, rows.live)}
+	for key, r := range rows.byKey {
+		if r.value != nil {
+			snapshot.Parts = append(snapshot.Parts, Part{Key: key, Version: r.version, Value: r.value})
+		}
+	}
+	rows.snapshot = weak.Make(snapshot)
+	return snapshot
+}
+
+// part returns a key's current value, or the version at which it was last known to be absent.
+func (s *State) part(key string) Part {
+	if r, ok := s.content.rows.get(key); ok {
+		return Part{Key: key, Version: r.version, Value: r.value}
+	}
+	return Part{Key: key, Version: s.Floor}
+}
+
+// changedSince reports whether anyone but session may have written key after base.
+func (s *State) changedSince(key string, base int64, session string) bool {
+	if r, ok := s.content.rows.get(key); ok {
+		return r.lastByOthers(session) > base
+	}
+	return s.Floor > base
+}

@@ -1,0 +1,73 @@
+package document
+
+import (
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// Limits bound what one sender or one document may cost.
+type Limits struct {
+	MessageBytes  int // one WebSocket message or REST body
+	Ops           int // in one write
+	ValueBytes    int
+	ValueDepth    int
+	KeyBytes      int
+	CursorBytes   int
+	LockKeys      int // held by one owner
+	Rate          int // requests a second from one session
+	QueueBytes    int // waiting for one slow client
+	Connections   int // to one document
+	Parts         int // in one document
+	DocumentBytes int // of one document's keys and values
+}
+
+// DefaultLimits returns limits that are well above real use.
+func DefaultLimits() Limits {
+	return Limits{
+		MessageBytes:  16 << 20,
+		Ops:           100_000,
+		ValueBytes:    1 << 20,
+		ValueDepth:    64,
+		KeyBytes:      512,
+		CursorBytes:   16 << 10,
+		LockKeys:      1000,
+		Rate:          1000,
+		QueueBytes:    32 << 20,
+		Connections:   10_000,
+		Parts:         2_000_000,
+		DocumentBytes: 512 << 20,
+	}
+}
+
+// Settings are an operator's choices that the rules follow.
+type Settings struct {
+	Limits
+	LockTTL time.Duration // for a lock that names none
+}
+
+const (
+	// Window is how many requests of a session may be unanswered, and so how
+	// many outcomes it needs to keep.
+	Window = 64
+	// Grace is how long a broken or moving session keeps its locks.
+	Grace = 10 * time.Second
+	// ResumeFor is how long a session can be resumed and an idempotency key repeated.
+	ResumeFor = time.Hour
+	// ListedReaders is the number of readers beyond which they are only counted.
+	ListedReaders = 200
+
+	maxIDBytes    = 256
+	maxLocks      = 100_000
+	maxTombstones = 100_000
+	maxDeparted   = 50_000
+	maxReceipts   = 250_000
+)
+
+// CheckID refuses text that cannot name a document.
+func CheckID(id string) *Refusal {
+	if id == "" || id == "." || id == ".." || len(id) > maxIDBytes || !utf8.ValidString(id) || strings.Contains(id, "*") {
+		return Refuse(Invalid, `a document id is UTF-8 text of up to %d bytes, without "*", and not "." or ".."`, maxIDBytes)
+	}
+	return nil
+}

@@ -1,0 +1,144 @@
+package document
+
+import (
+	"time"
+
+	"github.com/collabhub/collabhub/lock"
+)
+
+// A Ticket identifies a session, and proves the right to resume it.
+type Ticket struct {
+	Session string
+	Secret  string // a digest
+	// Deletions is the document's count when the session began.
+	Deletions int
+}
+
+// Join starts a session, or resumes one.
+type Join struct {
+	Replica string
+	// Fresh is used unless Resume is usable.
+	Fresh  Ticket
+	Resume *Ticket
+}
+
+func (Join) needs() Role { return Reader }
+
+func (j Join) decide(d *Draft, by Author) Result {
+	session := Session{Member: Member{Session: j.Fresh.Session, User: by.User}, Secret: j.Fresh.Secret}
+	resumed := false
+	if j.Resume != nil {
+		if j.Resume.Deletions < d.Deletions {
+			return Result{Refusal: RefuseDeleted()}
+		}
+		if old := d.Session(j.Resume.Session); old.User == by.User && old.Secret == j.Resume.Secret {
+			session, resumed = old, true
+		}
+	}
+	if !session.present() && d.sessions.rows.present >= d.settings.Connections {
+		return refused(RateLimited, "a document takes %d connections", d.settings.Connections)
+	}
+
+	before := session
+	if !session.present() {
+		session.Since = d.at
+		session.Unlisted = d.sessions.rows.listedReaders >= ListedReaders
+	}
+	session.Generation++
+	session.Status, session.Replica, session.Until = Connected, j.Replica, 0
+	return Result{Session: d.identify(before, session, by.Name, by.Role), Resumed: resumed}
+}
+
+// Reauthorize gives a session the name and role of a fresh token.
+type Reauthorize struct {
+	Name string
+	Role Role
+}
+
+func (Reauthorize) needs() Role { return Reader }
+
+func (r Reauthorize) decide(d *Draft, by Author) Result {
+	session := d.Session(by.Session)
+	return Result{Session: d.identify(session, session, r.Name, r.Role)}
+}
+
+// identify stores a connected session under a name and role, and tells the others what is new to them.
+func (d *Draft) identify(before, session Session, name string, role Role) Session {
+	session.Name, session.Role = name, role
+	session.Unlisted = session.Unlisted && role == Reader
+	if session != before {
+		d.sessions.put(session.Session, session)
+	}
+
+	change := &Change{Owner: session.owner()}
+	if !role.Includes(Editor) {
+		change.Unlocked = d.releaseAll(session.owner(), lock.Forced)
+	}
+	if session.listed() && (!before.listed() || session.Member != before.Member) {
+		change.Joined = []Member{session.Member}
+	}
+	d.announce(change)
+	return session
+}
+
+// Leave ends a session's connection.
+type Leave struct {
+	// As is Departed after a close frame, Broken without one, and Moving when the hub sends the client elsewhere.
+	As Status
+}
+
+func (Leave) needs() Role { return Reader }
+
+func (l Leave) decide(d *Draft, by Author) Result {
+	d.disconnect(d.Session(by.Session), l.As)
+	return Result{}
+}
+
+// Evict removes everyone who was connected to a replica that has died.
+func (d *Draft) Evict(replica string) {
+	for _, session := range d.ConnectedTo(replica) {
+		d.disconnect(session, Departed)
+	}
+}
+
+func (d *Draft) disconnect(session Session, as Status) {
+	change := &Change{Owner: session.owner()}
+	if session.listed() && as != Moving {
+		change.Left = []Departure{{Session: session.Session, User: session.User}}
+	}
+	session.Status, session.Replica = as, ""
+	if as == Departed {
+		change.Unlocked = d.releaseAll(session.owner(), lock.Left)
+		session.Until = d.deadline(ResumeFor, time.Minute)
+	} else {
+		session.Until = d.deadline(Grace, 100*time.Millisecond)
+	}
+	d.sessions.put(session.Session, session)
+	d.announce(change)
+}
+
+// announce emits a change of presence, merged into the one before where it can
+// be, so that a crowd arriving or leaving makes few changes.
+func (d *Draft) announce(change *Change) {
+	if len(change.Joined)+len(change.Left)+len(change.Unlocked) == 0 {
+		return
+	}
+	// Clients apply left before joined, so one change cannot say "joined, then left".
+	if d.arrivals == nil || len(change.Left) > 0 && d.arrivals[change.Session] {
+		d.emit(change)
+		d.arrivals = map[string]bool{}
+	} else {
+		last := d.changes[len(d.changes)-1]
+		if last.Owner != change.Owner {
+			last.Owner = lock.Owner{}
+		}
+		last.Unlocked = append(last.Unlocked, change.Unlocked...)
+		last.Left = append(last.Left, change.Left...)
+		last.Joined = append(last.Joined, change.Joined...)
+		change.Seq = last.Seq
+		d.apply(change)
+	}
+	if len(change.Joined) > 0 {
+		d.arrivals[change.Session] = true
+	}
+}

@@ -1,0 +1,111 @@
+// Package document holds the rules of a collaborative document: who is in it,
+// who may write what, and what each request changes.
+//
+// The rules are pure. A Draft takes a State, requests and the time, and yields
+// a Batch of effects, which the caller stores and every other replica applies
+// without deciding anything. A State belongs to one goroutine.
+package document
+
+import (
+	"fmt"
+
+	"github.com/collabhub/collabhub/internal/rawjson"
+	"github.com/collabhub/collabhub/lock"
+)
+
+// Format is the version of the stored records. A newer one is refused.
+const Format = 1
+
+// Meta is what a document knows of itself as a whole.
+type Meta struct {
+	Format int `json:"format"`
+	// Epoch names one history. It is empty until something is stored.
+	Epoch string `json:"epoch"`
+	Kind  string `json:"kind"`
+	Title string `json:"title,omitzero"`
+	// Created is set by an explicit creation, which lists the document.
+	Created   bool `json:"created,omitzero"`
+	Deleted   bool `json:"deleted,omitzero"`
+	Deletions int  `json:"deletions,omitzero"`
+	// Permanent is set once there is more to keep than presence and locks.
+	Permanent bool `json:"permanent,omitzero"`
+	// KeepUntil is the Unix millisecond until which presence, locks and the log are needed.
+	KeepUntil int64 `json:"keepUntil"`
+	Fence     int64 `json:"fence,omitzero"`
+	// Floor is the seq up to which tombstones have been pruned.
+	Floor int64 `json:"floor,omitzero"`
+	// Counted is the number of unlisted readers as announced at CountedAt.
+	// Recount is set once it has been out of date.
+	Counted   int   `json:"counted,omitzero"`
+	CountedAt int64 `json:"countedAt,omitzero"`
+	Recount   bool  `json:"recount,omitzero"`
+}
+
+// ParseMeta decodes a stored Meta. No bytes are a document that nobody has used.
+func ParseMeta(text []byte) (Meta, error) {
+	if len(text) == 0 {
+		return Meta{Format: Format, Kind: Plain}, nil
+	}
+	var meta Meta
+	if err := rawjson.Unmarshal(text, &meta); err != nil {
+		return Meta{}, err
+	}
+	if meta.Format > Format {
+		return Meta{}, fmt.Errorf("the document has format %d, and this version of collabhub reads up to %d", meta.Format, Format)
+	}
+	return meta, nil
+}
+
+// A State is one document at one seq. Its content is loaded only when needed.
+type State struct {
+	Meta
+	Seq int64
+	*presence
+	content *content // nil until loaded
+}
+
+// presence holds the tables that end when people stop using a document.
+type presence struct {
+	members  journal[Member, memberRows]
+	locks    journal[lock.Lock, lockRows]
+	sessions journal[Session, *sessionRows]
+	outcomes journal[outcome, outcomeRows]
+	receipts journal[receipt, *receiptRows]
+}
+
+func newPresence() *presence {
+	p := &presence{}
+	p.members.rows = memberRows{}
+	p.locks.rows = lockRows{lock.NewTable()}
+	p.sessions.rows = newSessionRows()
+	p.outcomes.rows = outcomeRows{}
+	p.receipts.rows = newReceiptRows()
+	return p
+}
+
+// NewState returns a document with empty tables, to be filled by Restore.
+func NewState(meta Meta, seq int64) *State {
+	s := &State{Meta: meta, Seq: seq, presence: newPresence()}
+	if !meta.Permanent {
+		s.content = newContent()
+	}
+	return s
+}
+
+// Restore loads one stored row of a table other than the parts.
+func (s *State) Restore(name Table, key string, value []byte) error {
+	if err := s.table(name).restore(key, value); err != nil {
+		return fmt.Errorf("read a row of %s: %w", name, err)
+	}
+	return nil
+}
+
+// Locks returns every lock, sorted by key.
+func (s *State) Locks() []lock.Lock { return s.locks.rows.All() }
+
+// lockRows lets a journal keep a lock table.
+type lockRows struct{ *lock.Table }
+
+func (r lockRows) get(key string) (lock.Lock, bool) { return r.Get(key) }
+func (r lockRows) put(_ string, l lock.Lock)        { r.Put(l) }
+func (r lockRows) remove(key string)                { r.Remove(key) }

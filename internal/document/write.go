@@ -1,0 +1,109 @@
+package document
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/collabhub/collabhub/internal/rawjson"
+	"github.com/collabhub/collabhub/lock"
+)
+
+// Write changes parts, all or none.
+type Write struct {
+	// Base is the seq that the author had seen when the edit began.
+	Base int64
+	// Epoch is the history that Base belongs to. A session needs none.
+	Epoch string
+	Ops   []Op
+	// Unlock releases all the author's locks in the same change.
+	Unlock bool
+}
+
+func (Write) needs() Role { return Editor }
+
+func (w Write) decide(d *Draft, by Author) Result {
+	e, refusal := w.check(d, by)
+	if refusal != nil {
+		return Result{Refusal: refusal}
+	}
+
+	change := &Change{Owner: by.Owner, Set: e.values}
+	maps.DeleteFunc(change.Set, func(key string, value rawjson.Value) bool {
+		if value == nil {
+			change.Deleted = append(change.Deleted, key)
+		}
+		return value == nil
+	})
+	slices.Sort(change.Deleted)
+	holds := d.locks.rows.Count(by.Owner) > 0
+	if holds && w.Unlock {
+		change.Unlocked = d.releaseAll(by.Owner, lock.Released)
+	}
+	change.Renewed = holds && !w.Unlock
+
+	writes := len(change.Set)+len(change.Deleted) > 0
+	d.Permanent = d.Permanent || writes
+	if writes || holds {
+		d.emit(change)
+	}
+	return Result{}
+}
+
+func (w Write) check(d *Draft, by Author) (edit, *Refusal) {
+	if w.Epoch != "" && w.Epoch != d.Epoch {
+		return edit{}, Refuse(Conflict, "the document has another epoch now; read it again")
+	}
+	if w.Base > d.Seq {
+		return edit{}, Refuse(Invalid, "base %d is above the document's seq, %d", w.Base, d.Seq)
+	}
+	plan, known := kinds[d.Kind]
+	if !known {
+		return edit{}, Refuse(Invalid, "this version of collabhub cannot edit a document of kind %q", d.Kind)
+	}
+	e, refusal := plan(d.State, w.Ops)
+	if refusal != nil {
+		return edit{}, refusal
+	}
+	if blockers := d.locks.rows.Blockers(by.Owner, e.guarded); len(blockers) > 0 {
+		return edit{}, refuseLocked(blockers)
+	}
+	if refusal := d.checkBase(e.guarded, w.Base, by.Session); refusal != nil {
+		return edit{}, refusal
+	}
+	return e, d.checkGrowth(e.values)
+}
+
+func (d *Draft) checkBase(keys []string, base int64, session string) *Refusal {
+	var current []Part
+	room := d.settings.MessageBytes
+	for _, key := range keys {
+		if room > 0 && d.changedSince(key, base, session) {
+			part := d.part(key)
+			current = append(current, part)
+			room -= len(key) + len(part.Value)
+		}
+	}
+	if current == nil {
+		return nil
+	}
+	refusal := Refuse(Conflict, "%q has been changed by someone else since seq %d", current[0].Key, base)
+	refusal.Parts = current
+	return refusal
+}
+
+// checkGrowth lets a document that is over a limit shrink.
+func (d *Draft) checkGrowth(values map[string]rawjson.Value) *Refusal {
+	rows := d.content.rows
+	var growth partRows
+	for key, value := range values {
+		growth.count(key, rows.byKey[key], -1)
+		growth.count(key, revision{value: value}, +1)
+	}
+	switch {
+	case growth.live > 0 && rows.live+growth.live > d.settings.Parts:
+		return Refuse(TooLarge, "a document may have %d parts", d.settings.Parts)
+	case growth.bytes > 0 && rows.bytes+growth.bytes > d.settings.DocumentBytes:
+		return Refuse(TooLarge, "a document may hold %d bytes", d.settings.DocumentBytes)
+	}
+	return nil
+}
