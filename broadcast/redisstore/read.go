@@ -1,0 +1,109 @@
+package redisstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/collabhub/collabhub/broadcast"
+	"github.com/collabhub/collabhub/internal/document"
+)
+
+// scanRows keeps each step of a scan short, because Redis serves nobody else during it.
+const scanRows = 2000
+
+// Log returns the entries that are still kept beyond a position.
+func (s *Store) Log(ctx context.Context, doc string, after broadcast.Position) (broadcast.Page, error) {
+	k := keysOf(doc)
+	keys := []string{k.head(), k.log(), k.table(document.Members), k.table(document.Locks)}
+	reply, err := s.run(ctx, logScript, keys, []any{after.Append(nil)}, false)
+	if err != nil {
+		return broadcast.Page{}, fmt.Errorf("read the log: %w", err)
+	}
+	page, _, err := parsePage(reply)
+	return page, err
+}
+
+// Load returns a document's head and all its tables but the parts.
+func (s *Store) Load(ctx context.Context, doc string) (broadcast.Loaded, error) {
+	k := keysOf(doc)
+	tx := s.client.TxPipeline()
+	head := tx.HGetAll(ctx, k.head())
+	tables := map[document.Table]*redis.MapStringStringCmd{}
+	for _, table := range document.PresenceTables {
+		tables[table] = tx.HGetAll(ctx, k.table(table))
+	}
+	if _, err := tx.Exec(ctx); err != nil {
+		return broadcast.Loaded{}, fmt.Errorf("load: %w", err)
+	}
+
+	loaded := broadcast.Loaded{Meta: []byte(head.Val()["meta"]), Rows: map[document.Table][]document.Row{}}
+	for table, rows := range tables {
+		recorded, _ := strconv.Atoi(head.Val()[table.String()])
+		loaded.Damaged = loaded.Damaged || recorded != len(rows.Val())
+		for key, value := range rows.Val() {
+			loaded.Rows[table] = append(loaded.Rows[table], document.Row{Key: key, Value: []byte(value)})
+		}
+	}
+	var err error
+	loaded.Head, err = broadcast.ParseHead(head.Val()["at"])
+	return loaded, err
+}
+
+// ScanParts calls row for each part, and fails with broadcast.ErrDamaged if some have gone.
+func (s *Store) ScanParts(ctx context.Context, doc string, row func(key string, value []byte) error) error {
+	k := keysOf(doc)
+	var value []byte
+	for cursor, more := uint64(0), true; more; more = cursor != 0 {
+		var pairs []string
+		var err error
+		if pairs, cursor, err = s.client.HScan(ctx, k.table(document.Parts), cursor, "", scanRows).Result(); err != nil {
+			return fmt.Errorf("scan the parts: %w", err)
+		}
+		for i := 0; i < len(pairs); i += 2 {
+			value = append(value[:0], pairs[i+1]...)
+			if err := row(pairs[i], value); err != nil {
+				return err
+			}
+		}
+	}
+
+	tx := s.client.TxPipeline()
+	recorded, actual := tx.HGet(ctx, k.head(), document.Parts.String()), tx.HLen(ctx, k.table(document.Parts))
+	if _, err := tx.Exec(ctx); err != nil && !errors.Is(err, redis.Nil) {
+		return fmt.Errorf("count the parts: %w", err)
+	}
+	if expected, _ := recorded.Int64(); expected != actual.Val() {
+		return fmt.Errorf("%w: it has %d parts, not %d; restore it from a backup, or delete it", broadcast.ErrDamaged, actual.Val(), expected)
+	}
+	return nil
+}
+
+// List returns listed documents in order of their ids.
+func (s *Store) List(ctx context.Context, prefix, after string, limit int) ([]broadcast.Listing, error) {
+	docs, err := s.client.ZRangeArgs(ctx, redis.ZRangeArgs{
+		Key: listedKey, ByLex: true, Count: int64(limit),
+		Start: "[" + max(prefix, after+"\x00"),
+		Stop:  "(" + prefix + "\xff", // UTF-8 never has this byte
+	}).Result()
+	if err != nil {
+		return nil, fmt.Errorf("list the documents: %w", err)
+	}
+	pipe := s.client.Pipeline()
+	metas := make([]*redis.SliceCmd, len(docs))
+	for i, doc := range docs {
+		metas[i] = pipe.HMGet(ctx, keysOf(doc).head(), "meta")
+	}
+	if _, err := pipe.Exec(ctx); err != nil {
+		return nil, fmt.Errorf("list the documents: %w", err)
+	}
+	var listings []broadcast.Listing
+	for i, doc := range docs {
+		meta, _ := metas[i].Val()[0].(string)
+		listings = append(listings, broadcast.Listing{Doc: doc, Meta: []byte(meta)})
+	}
+	return listings, nil
+}
