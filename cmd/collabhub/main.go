@@ -1,0 +1,33 @@
+// Command collabhub runs the hub, and makes tokens for it.
+package main
+
+import (
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+)
+
+type cli struct {
+	Version kong.VersionFlag `help:"Print the version." env:"-"`
+
+	Serve serveCommand `cmd:"" help:"Run the hub."`
+	Token tokenCommand `cmd:"" help:"Print a token, or a sign-in link."`
+}
+
+func main() {
+	ctx := kong.Parse(&cli{},
+		kong.Name("collabhub"),
+		kong.Description("Presence, locks and ordered edits for documents that many people have open at once."),
+		kong.DefaultEnvars("COLLABHUB"),
+		kong.Vars{"version": "collabhub " + version()},
+		defaultVars(),
+	)
+	ctx.FatalIfErrorf(ctx.Run())
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,107 @@
+// Package hub is collabhub as an http.Handler: the WebSocket, REST, health
+// checks, the browser client and an example page.
+//
+// A program mounts it under any path with http.StripPrefix. Hubs that share a
+// Redis store are replicas of each other.
+package hub
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/collabhub/collabhub/broadcast"
+	"github.com/collabhub/collabhub/internal/auth"
+	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/room"
+	"github.com/collabhub/collabhub/session"
+	"github.com/collabhub/collabhub/web"
+)
+
+const readyTimeout = 2 * time.Second
+
+// A Hub is one replica. Any goroutine may call it.
+type Hub struct {
+	store    broadcast.Store
+	settings *document.Settings
+	verifier *auth.Verifier
+	rooms    *room.Registry
+	sessions *session.Server
+	log      *zap.Logger
+	routes   http.Handler
+
+	draining    atomic.Bool
+	stopRefresh context.CancelFunc
+}
+
+// New returns a running hub. The caller ends it with Shutdown, and then closes the store.
+func New(config Config) (*Hub, error) {
+	config, err := config.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	ctx, stopRefresh := context.WithCancel(context.Background())
+	verifier, err := auth.NewVerifier(ctx, config.Auth, config.Logger)
+	if err != nil {
+		stopRefresh()
+		return nil, err
+	}
+
+	settings := &document.Settings{Limits: config.Limits, LockTTL: config.LockTTL}
+	rooms := room.NewRegistry(config.Store, settings, config.Logger)
+	h := &Hub{
+		store: config.Store, settings: settings, verifier: verifier, rooms: rooms, log: config.Logger, stopRefresh: stopRefresh,
+		sessions: &session.Server{Rooms: rooms, Verifier: verifier, Limits: &settings.Limits, Origins: config.Origins},
+	}
+	h.routes = h.newRoutes()
+	return h, nil
+}
+
+func (h *Hub) newRoutes() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/", web.Handler())
+	mux.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) { reportHealth(w, nil) })
+	mux.HandleFunc("/readyz", func(w http.ResponseWriter, r *http.Request) { reportHealth(w, h.ready(r.Context())) })
+	mux.HandleFunc("/v1/docs/{doc}/ws", func(w http.ResponseWriter, r *http.Request) { h.sessions.Serve(w, r, r.PathValue("doc")) })
+	h.routeREST(mux)
+	return mux
+}
+
+func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) { h.routes.ServeHTTP(w, r) }
+
+func (h *Hub) ready(ctx context.Context) error {
+	if h.draining.Load() {
+		return errors.New("draining")
+	}
+	ctx, cancel := context.WithTimeout(ctx, readyTimeout)
+	defer cancel()
+	if h.store.Ping(ctx) != nil {
+		return errors.New("the store cannot be reached") // the cause may name hosts, and is in the log
+	}
+	return nil
+}
+
+func reportHealth(w http.ResponseWriter, problem error) {
+	w.Header().Set("Cache-Control", "no-store")
+	if problem != nil {
+		http.Error(w, problem.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	_, _ = w.Write([]byte("ok\n"))
+}
+
+// Shutdown drains the hub. Requests under way are answered, and clients are sent
+// to another replica with their locks, without anyone seeing them leave. When ctx
+// ends first, the rest are cut off and its error is returned.
+func (h *Hub) Shutdown(ctx context.Context) error {
+	h.draining.Store(true)
+	defer h.stopRefresh()
+	defer context.AfterFunc(ctx, h.rooms.Abandon)()
+	h.sessions.Drain(ctx)
+	h.rooms.Close()
+	return ctx.Err()
+}

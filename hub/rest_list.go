@@ -1,0 +1,89 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.uber.org/zap"
+
+	"github.com/collabhub/collabhub/internal/auth"
+	"github.com/collabhub/collabhub/internal/document"
+)
+
+const (
+	defaultPageSize = 100
+	maxPageSize     = 1000
+)
+
+type listedDoc struct {
+	ID    string        `json:"id"`
+	Kind  string        `json:"kind"`
+	Title string        `json:"title"`
+	Role  document.Role `json:"role"`
+}
+
+func (h *Hub) list(c *restCall) *document.Refusal {
+	query := c.URL.Query()
+	limit, err := strconv.Atoi(cmp.Or(query.Get("limit"), strconv.Itoa(defaultPageSize)))
+	if err != nil || limit < 1 || limit > maxPageSize {
+		return document.Refuse(document.Invalid, "limit must be from 1 to %d", maxPageSize)
+	}
+	docs, err := h.readableDocs(c.Context(), c.identity, query.Get("after"), limit+1)
+	if err != nil {
+		h.log.Error("the list of documents is unavailable", zap.Error(err))
+		return document.Refuse(document.Unavailable, "the hub cannot use its store just now")
+	}
+	page := struct {
+		Docs []listedDoc `json:"docs"`
+		More bool        `json:"more"`
+		Next string      `json:"next,omitzero"`
+	}{Docs: docs[:min(len(docs), limit)], More: len(docs) > limit}
+	if page.More {
+		page.Next = docs[limit-1].ID
+	}
+	return c.answer(page, nil)
+}
+
+// readableDocs reads only the stretches of the list that the token names, until it has enough.
+func (h *Hub) readableDocs(ctx context.Context, identity auth.Identity, after string, enough int) ([]listedDoc, error) {
+	var docs []listedDoc
+	for _, pattern := range patternsInOrder(identity) {
+		prefix, wildcard := strings.CutSuffix(pattern, "*")
+		pageSize := 1
+		if wildcard {
+			pageSize = enough
+		}
+		for more := wildcard || prefix > after; more && len(docs) < enough; {
+			listings, err := h.store.List(ctx, prefix, after, pageSize)
+			if err != nil {
+				return nil, err
+			}
+			for _, listing := range listings {
+				if !wildcard && listing.Doc != prefix {
+					break
+				}
+				meta, err := document.ParseMeta(listing.Meta)
+				if err != nil {
+					return nil, err
+				}
+				if role, refusal := identity.Role(listing.Doc); refusal == nil && meta.Created {
+					docs = append(docs, listedDoc{ID: listing.Doc, Kind: meta.Kind, Title: meta.Title, Role: role})
+				}
+				after = listing.Doc
+			}
+			more = wildcard && len(listings) == pageSize
+		}
+	}
+	return docs, nil
+}
+
+// patternsInOrder sorts by where each pattern's documents begin, so that one pass meets them all in order.
+func patternsInOrder(identity auth.Identity) []string {
+	return slices.SortedFunc(maps.Keys(identity.Docs), func(a, b string) int {
+		return cmp.Compare(strings.TrimSuffix(a, "*"), strings.TrimSuffix(b, "*"))
+	})
+}

@@ -1,0 +1,97 @@
+package hub
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/rawjson"
+	"github.com/collabhub/collabhub/internal/room"
+	"github.com/collabhub/collabhub/internal/wire"
+	"github.com/collabhub/collabhub/lock"
+)
+
+// chunkBytes is how much of a document is encoded before it is written.
+const chunkBytes = 64 << 10
+
+type summary struct {
+	Kind  string `json:"kind"`
+	Title string `json:"title,omitzero"`
+	Epoch string `json:"epoch"`
+	Seq   int64  `json:"seq"`
+}
+
+func summarize(meta document.Meta, seq int64) summary {
+	return summary{Kind: meta.Kind, Title: meta.Title, Epoch: meta.Epoch, Seq: seq}
+}
+
+func (h *Hub) read(c *restCall) *document.Refusal {
+	type content struct {
+		summary
+		snapshot *document.Snapshot
+	}
+	doc, refusal := room.Read(c.Context(), h.rooms, c.doc, room.WithContent, func(s *document.State) content {
+		return content{summarize(s.Meta, s.Seq), s.Snapshot()}
+	})
+	if refusal != nil {
+		return refusal
+	}
+	parts := slices.Clone(doc.snapshot.Parts)
+	slices.SortFunc(parts, func(a, b document.Part) int { return cmp.Compare(a.Key, b.Key) })
+
+	setContentType(c.ResponseWriter, "application/json")
+	chunk := rawjson.Marshal(doc.summary)
+	chunk = append(chunk[:len(chunk)-1], `,"parts":[`...)
+	for i, part := range parts {
+		if i > 0 {
+			chunk = append(chunk, ',')
+		}
+		if chunk = wire.AppendPart(chunk, part); len(chunk) >= chunkBytes {
+			if _, err := c.ResponseWriter.Write(chunk); err != nil {
+				break
+			}
+			chunk = chunk[:0]
+		}
+	}
+	_, _ = c.ResponseWriter.Write(append(chunk, "]}\n"...))
+	return nil
+}
+
+func (h *Hub) changes(c *restCall) *document.Refusal {
+	after, err := strconv.ParseInt(cmp.Or(c.URL.Query().Get("after"), "0"), 10, 64)
+	if err != nil || after < 0 {
+		return document.Refuse(document.Invalid, "after must be a seq")
+	}
+	page, refusal := h.rooms.Changes(c.Context(), c.doc, after)
+	changes := make([]rawjson.Value, len(page.Changes))
+	for i, change := range page.Changes {
+		changes[i] = change
+	}
+	return c.answer(struct {
+		Epoch     string          `json:"epoch"`
+		Changes   []rawjson.Value `json:"changes"`
+		More      bool            `json:"more"`
+		Truncated bool            `json:"truncated,omitzero"`
+	}{page.Epoch, changes, page.More, page.Truncated}, refusal)
+}
+
+func (h *Hub) members(c *restCall) *document.Refusal {
+	type memberList struct {
+		Members  []document.Member `json:"members"`
+		Unlisted int               `json:"unlisted,omitzero"`
+	}
+	return c.answer(room.Read(c.Context(), h.rooms, c.doc, room.WithoutContent, func(s *document.State) memberList {
+		return memberList{s.Members(), s.Unlisted()}
+	}))
+}
+
+type lockList struct {
+	Locks []lock.Lock `json:"locks"`
+}
+
+func (h *Hub) locks(c *restCall) *document.Refusal {
+	return c.answer(room.Read(c.Context(), h.rooms, c.doc, room.WithoutContent, func(s *document.State) lockList {
+		return lockList{s.Locks()}
+	}))
+}

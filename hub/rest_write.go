@@ -1,0 +1,84 @@
+package hub
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+
+	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/room"
+	"github.com/collabhub/collabhub/internal/wire"
+)
+
+type position struct {
+	Epoch string `json:"epoch"`
+	Seq   int64  `json:"seq"`
+}
+
+func (h *Hub) create(c *restCall) *document.Refusal {
+	a, refusal := h.perform(c, "create")
+	return c.answer(summarize(a.Meta, a.Seq), refusal)
+}
+
+func (h *Hub) write(c *restCall) *document.Refusal {
+	a, refusal := h.perform(c, "write")
+	return c.answer(position{a.Meta.Epoch, a.Seq}, refusal)
+}
+
+func (h *Hub) lock(c *restCall) *document.Refusal {
+	a, refusal := h.perform(c, "lock")
+	return c.answer(lockList{a.Locks}, refusal)
+}
+
+func (h *Hub) unlock(c *restCall) *document.Refusal {
+	a, refusal := h.perform(c, "unlock")
+	return c.answer(position{a.Meta.Epoch, a.Seq}, refusal)
+}
+
+func (h *Hub) delete(c *restCall) *document.Refusal {
+	_, refusal := h.rooms.Do(c.Context(), c.doc, document.Request{Author: c.author, Action: document.Delete{}}, 0)
+	if refusal == nil {
+		c.WriteHeader(http.StatusNoContent)
+	}
+	return refusal
+}
+
+// perform reads the body of a call, and has the document decide it.
+func (h *Hub) perform(c *restCall, name string) (room.Answer, *document.Refusal) {
+	text, refusal := c.readBody(h.settings.MessageBytes)
+	if refusal != nil {
+		return room.Answer{}, refusal
+	}
+	body, refusal := wire.ParseBody(name, text, &h.settings.Limits)
+	if refusal != nil {
+		return room.Answer{}, refusal
+	}
+	request := document.Request{Author: c.author, Action: body.Action}
+	request.Author.Tag = body.Owner
+	if key := c.Request.Header.Get("Idempotency-Key"); key != "" && name == "write" {
+		request.Once = &document.Idempotency{Key: digest([]byte(strconv.Quote(c.author.User) + key)), Digest: digest(text)}
+	}
+	return h.rooms.Do(c.Context(), c.doc, request, len(text))
+}
+
+func (c *restCall) readBody(limit int) ([]byte, *document.Refusal) {
+	if c.ContentLength > int64(limit) {
+		return nil, wire.RefuseOversized(limit)
+	}
+	text, err := io.ReadAll(http.MaxBytesReader(c.ResponseWriter, c.Body, int64(limit)))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, wire.RefuseOversized(limit)
+	}
+	if err != nil {
+		return nil, document.Refuse(document.Invalid, "the body did not arrive whole")
+	}
+	return text, nil
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return base64.RawURLEncoding.EncodeToString(sum[:16])
+}

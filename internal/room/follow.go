@@ -1,0 +1,177 @@
+package room
+
+import (
+	"errors"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/collabhub/collabhub/broadcast"
+	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/wire"
+)
+
+// A repair is what must be committed before anything else, because the store has lost data.
+type repair int
+
+const (
+	noRepair repair = iota
+	resetPresence
+	resetEpoch
+)
+
+// follow brings the state up to what the room has heard of.
+func (r *room) follow(notices []notice) error {
+	if r.state == nil {
+		return r.load()
+	}
+	for _, n := range notices {
+		if n.entry.Offset <= r.head.Offset {
+			continue
+		}
+		if r.queued {
+			r.resumeAt = time.Now().Add(n.wait)
+		}
+		if n.entry.Previous != r.head.ID || len(n.entry.Body) == 0 {
+			r.behind = true
+		} else if err := r.apply(n.entry); err != nil {
+			return err
+		}
+	}
+	if r.behind {
+		return r.catchUp()
+	}
+	return nil
+}
+
+func (r *room) load() error {
+	loaded, err := r.store.Load(r.ctx, r.doc)
+	if err != nil {
+		return err
+	}
+	meta, err := document.ParseMeta(loaded.Meta)
+	if err != nil {
+		return err
+	}
+	state := document.NewState(meta, loaded.Head.Seq)
+	for table, rows := range loaded.Rows {
+		for _, row := range rows {
+			if err := state.Restore(table, row.Key, row.Value); err != nil {
+				return err
+			}
+		}
+	}
+	if loaded.Damaged {
+		r.repair = max(r.repair, resetPresence)
+		if meta.KeepUntil > r.store.Now().UnixMilli() {
+			r.log.Warn("the store has lost members or locks; all sessions of the document begin anew", zap.String("doc", r.doc))
+		}
+	}
+	r.state, r.head = state, loaded.Head
+	r.checkLeases, r.checkOrphans = true, true
+	r.caughtUp()
+	return nil
+}
+
+// loadContent reads the parts while others may be writing, and replays the log over them.
+func (r *room) loadContent() error {
+	for !r.state.HasContent() {
+		state := r.state
+		err := state.LoadContent(func(row func(string, []byte) error) error { return r.store.ScanParts(r.ctx, r.doc, row) })
+		if err == nil {
+			err = r.catchUp()
+		}
+		if err != nil {
+			state.DropContent()
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *room) catchUp() error {
+	page, err := r.store.Log(r.ctx, r.doc, r.head.Position)
+	if err != nil {
+		return err
+	}
+	return r.absorb(page)
+}
+
+// absorb applies a page of the log that was just read, and any pages that follow it.
+func (r *room) absorb(page broadcast.Page) error {
+	for _, entry := range page.Entries {
+		if entry.Previous != r.head.ID {
+			// Either the log has been trimmed past our head, or it is another history.
+			return r.reload(entry.Start() <= r.head.Offset)
+		}
+		if err := r.apply(entry); err != nil {
+			return err
+		}
+	}
+	switch {
+	case page.Head == r.head && page.Damaged && r.repair == noRepair:
+		return r.reload(false)
+	case page.Head == r.head:
+		r.caughtUp()
+		return nil
+	case len(page.Entries) == 0:
+		return r.reload(page.Head.Offset <= r.head.Offset)
+	}
+	return r.catchUp()
+}
+
+func (r *room) caughtUp() {
+	r.behind, r.verified, r.checkAt = false, len(r.waiting), time.Now().Add(checkEvery)
+}
+
+// reload starts again from the store. Clients resume, and get what they lack as a snapshot.
+func (r *room) reload(forked bool) error {
+	before := r.state.Meta
+	r.unload()
+	if err := r.load(); err != nil {
+		return err
+	}
+	if forked && before.Permanent {
+		r.log.Error("the store has lost changes that it had acknowledged; the document begins a new epoch", zap.String("doc", r.doc))
+	}
+	if forked && r.state.Epoch == before.Epoch {
+		r.repair = resetEpoch
+	}
+	return nil
+}
+
+func (r *room) unload() {
+	r.dismiss(wire.Resync)
+	r.state, r.checkOrphans = nil, true
+}
+
+// apply takes in an entry that this room did not just commit itself.
+func (r *room) apply(entry broadcast.Entry) error {
+	effects, err := r.state.Apply(entry.Body)
+	if err == nil && r.state.Seq != entry.Seq {
+		err = errors.New("a log entry's changes do not match its position")
+	}
+	if err != nil {
+		r.unload()
+		return err
+	}
+	r.head = entry.Head
+	if effects.Wiped != document.WipeNothing && r.repair == resetPresence {
+		r.repair = noRepair
+	}
+	for _, id := range effects.Sessions {
+		r.checkOrphans = r.checkOrphans || r.orphaned(r.state.Session(id))
+	}
+	r.broadcast(effects)
+	r.reviewSessions(effects)
+	return nil
+}
+
+func (r *room) broadcast(effects document.Effects) {
+	if len(r.conns) == 0 {
+		return
+	}
+	for _, change := range effects.Changes {
+		r.feed.Change(change)
+	}
+}

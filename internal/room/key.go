@@ -1,0 +1,40 @@
+package room
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/collabhub/collabhub/internal/document"
+)
+
+// A resume key is "deletions.session.secret". Only the secret's digest is
+// stored. The count lets a key outlive its session's erasure as proof of a deletion.
+
+func newTicket() (ticket document.Ticket, secret string) {
+	secret = rand.Text()
+	return document.Ticket{Session: uuid.NewString(), Secret: digest(secret)}, secret
+}
+
+func formatKey(deletions int, session, secret string) string {
+	return strconv.Itoa(deletions) + "." + session + "." + secret
+}
+
+// parseKey returns nil for what is not a key.
+func parseKey(key string) *document.Ticket {
+	fields := strings.SplitN(key, ".", 3)
+	deletions, err := strconv.Atoi(fields[0])
+	if err != nil || deletions < 0 || len(fields) != 3 {
+		return nil
+	}
+	return &document.Ticket{Deletions: deletions, Session: fields[1], Secret: digest(fields[2])}
+}
+
+func digest(secret string) string {
+	sum := sha256.Sum256([]byte(secret))
+	return base64.RawURLEncoding.EncodeToString(sum[:16])
+}

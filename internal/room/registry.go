@@ -1,0 +1,136 @@
+// Package room runs the documents that are open on this replica.
+//
+// A room is one goroutine that owns its copy of a document. It decides waiting
+// requests in order, commits them as one batch, and only then tells anyone. If
+// another replica has committed first, it catches up and decides again.
+package room
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"go.uber.org/zap"
+
+	"github.com/collabhub/collabhub/broadcast"
+	"github.com/collabhub/collabhub/internal/document"
+)
+
+// A Registry opens a room when a document is used. Any goroutine may call it.
+type Registry struct {
+	store    broadcast.Store
+	settings *document.Settings
+	log      *zap.Logger
+
+	ctx     context.Context
+	cancel  context.CancelFunc
+	closing atomic.Bool
+	running sync.WaitGroup
+
+	mu    sync.Mutex
+	rooms map[string]*room
+}
+
+// NewRegistry returns a registry with no open rooms.
+func NewRegistry(store broadcast.Store, settings *document.Settings, log *zap.Logger) *Registry {
+	ctx, cancel := context.WithCancel(context.Background())
+	return &Registry{store: store, settings: settings, log: log, ctx: ctx, cancel: cancel, rooms: map[string]*room{}}
+}
+
+// Close refuses new calls, and returns when the rooms have answered the rest and their sockets have left.
+func (g *Registry) Close() {
+	g.mu.Lock()
+	g.closing.Store(true)
+	for _, r := range g.rooms {
+		r.inbox.wakeUp()
+	}
+	g.mu.Unlock()
+	g.running.Wait()
+	g.cancel()
+}
+
+// Abandon makes the rooms give up on their calls and sockets.
+func (g *Registry) Abandon() {
+	g.closing.Store(true)
+	g.cancel()
+}
+
+// submit reports false if the registry is closed.
+func (g *Registry) submit(doc string, c *call) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.closing.Load() {
+		return false
+	}
+	r := g.rooms[doc]
+	if r == nil {
+		r = newRoom(g, doc)
+		g.rooms[doc] = r
+		g.running.Go(r.run)
+	}
+	return r.inbox.push(c)
+}
+
+// retire removes a room, unless a call has just arrived for it.
+func (g *Registry) retire(r *room) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if !r.inbox.closeIfEmpty() {
+		return false
+	}
+	delete(g.rooms, r.doc)
+	r.stopWatching()
+	return true
+}
+
+func unavailable() *document.Refusal {
+	return document.Refuse(document.Unavailable, "the hub cannot use its store just now, so the outcome is unknown; send the request again")
+}
+
+// await submits a call, and returns what read makes of its result. Read runs in
+// the room, on a state that includes everything acknowledged before the call.
+func await[T any](ctx context.Context, g *Registry, doc string, c *call, read func(*document.State, document.Result) T) (T, *document.Refusal) {
+	var value T
+	refusal := make(chan *document.Refusal, 1)
+	c.done = func(state *document.State, result document.Result) {
+		if result.Refusal == nil {
+			value = read(state, result)
+		}
+		refusal <- result.Refusal
+	}
+	if g.submit(doc, c) {
+		select {
+		case r := <-refusal:
+			return value, r
+		case <-ctx.Done():
+		}
+	}
+	return *new(T), unavailable()
+}
+
+// An Answer is the result of a request that has no session.
+type Answer struct {
+	document.Result
+	Meta document.Meta
+}
+
+// Do decides and stores a request that has no session. Size is that of its body.
+func (g *Registry) Do(ctx context.Context, doc string, request document.Request, size int) (Answer, *document.Refusal) {
+	return await(ctx, g, doc, &call{request: request, size: size}, func(state *document.State, result document.Result) Answer {
+		return Answer{Result: result, Meta: state.Meta}
+	})
+}
+
+// Content says whether a read needs the document's parts.
+type Content bool
+
+// Reading only presence and locks spares loading a large document.
+const (
+	WithContent    Content = true
+	WithoutContent Content = false
+)
+
+// Read returns what read makes of a document's current state, of which it must keep nothing that can change.
+func Read[T any](ctx context.Context, g *Registry, doc string, content Content, read func(*document.State) T) (T, *document.Refusal) {
+	return await(ctx, g, doc, &call{content: content}, func(state *document.State, _ document.Result) T { return read(state) })
+}

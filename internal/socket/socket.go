@@ -1,0 +1,200 @@
+// Package socket is a server-side WebSocket whose sending never blocks, so that
+// one goroutine can deliver to thousands and no stalled tab delays another.
+//
+// coder/websocket does the handshake, the reading and the closing. It has no
+// write that does not block, so outgoing frames go to the connection beneath it.
+package socket
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"iter"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+)
+
+const (
+	// The library's buffers only need to hold a typical request and a control
+	// frame; a control frame must fit whole, so that no other is written inside it.
+	readBufferBytes  = 512
+	writeBufferBytes = 160
+
+	// closeTimeout bounds the closing handshake, which the library does not if the peer stalls inside a frame.
+	closeTimeout = 5 * time.Second
+	// An oversized message is skipped, unless it is this many times the limit.
+	skipFactor = 4
+)
+
+// ErrOversized comes with the start of a message that was over the limit. The connection is still usable.
+var ErrOversized = errors.New("the message is too large")
+
+// A Conn is one WebSocket. One goroutine reads; any may call the other methods.
+type Conn struct {
+	ws  *websocket.Conn
+	net *transport
+
+	mu      sync.Mutex
+	closing bool
+	closed  sync.WaitGroup
+}
+
+// Accept upgrades a request, or answers it with an error. A browser's origin
+// must be the request's host or match a pattern. A client for which more than
+// queueBytes are waiting is cut off.
+func Accept(w http.ResponseWriter, r *http.Request, originPatterns []string, queueBytes int) (*Conn, error) {
+	c := &Conn{net: &transport{opened: time.Now()}}
+	c.net.out.limit = queueBytes
+	ws, err := websocket.Accept(hijacker{w, c.net}, r, &websocket.AcceptOptions{OriginPatterns: originPatterns})
+	if err != nil {
+		return nil, err
+	}
+	ws.SetReadLimit(-1) // the library's would close the connection
+	c.ws = ws
+	return c, nil
+}
+
+// hijacker gives the library our transport and small buffers in place of net/http's.
+type hijacker struct {
+	http.ResponseWriter
+	transport *transport
+}
+
+func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffers, err := http.NewResponseController(h.ResponseWriter).Hijack()
+	if err != nil {
+		return nil, nil, err
+	}
+	t := h.transport
+	if early, _ := buffers.Peek(buffers.Reader.Buffered()); len(early) > 0 {
+		t.early = bytes.Clone(early)
+	}
+	t.Conn = conn
+	t.out.attach(conn, t.hear)
+	return t, bufio.NewReadWriter(bufio.NewReaderSize(t, readBufferBytes), bufio.NewWriterSize(t, writeBufferBytes)), nil
+}
+
+// Read returns the next message. CloseCode tells whether its error was a close frame.
+func (c *Conn) Read(limit int) ([]byte, error) {
+	message, err := c.read(limit)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closing {
+		return nil, net.ErrClosed // the peer's close frame, if any, only echoes ours
+	}
+	return message, err
+}
+
+func (c *Conn) read(limit int) ([]byte, error) {
+	_, reader, err := c.ws.Reader(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	message, err := io.ReadAll(io.LimitReader(reader, int64(limit)+1))
+	if err != nil || len(message) <= limit {
+		return message, err
+	}
+	switch _, err = io.CopyN(io.Discard, reader, skipFactor*int64(limit)); {
+	case err == nil:
+		c.Close(int(websocket.StatusMessageTooBig), "too_large")
+		return nil, net.ErrClosed
+	case err == io.EOF: //nolint:errorlint // wrapped, it is the end of the connection and not of the message
+		return message, ErrOversized
+	}
+	return nil, err
+}
+
+// CloseCode returns the code of the close frame that ended a Read, if one did.
+func CloseCode(err error) (code int, ok bool) {
+	code = int(websocket.CloseStatus(err))
+	return code, code >= 0
+}
+
+// Send sends messages, as JSON arrays. It keeps their bytes, but not the slice.
+func (c *Conn) Send(messages [][]byte) {
+	if !c.net.out.send(messages) {
+		c.Close(int(websocket.StatusTryAgainLater), "too slow")
+	}
+}
+
+// Stream sends messages that are only produced when the client is ready for
+// them, and so do not count against its queue. Each may reuse the bytes of the last.
+func (c *Conn) Stream(messages iter.Seq[[]byte]) { c.net.out.stream(messages) }
+
+// Ping asks for a sign of life, which browsers give even when their timers are frozen.
+func (c *Conn) Ping() { c.net.out.control(pingFrame) }
+
+// Silence returns how long ago the peer last showed that it is there.
+func (c *Conn) Silence() time.Duration {
+	return time.Since(c.net.opened) - time.Duration(c.net.heard.Load())
+}
+
+// Close sends what is queued and then a close frame. It does not wait for that.
+func (c *Conn) Close(code int, reason string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closing {
+		return
+	}
+	c.closing = true
+	c.net.out.seal()
+	c.closed.Go(func() {
+		defer time.AfterFunc(closeTimeout, c.Abort).Stop()
+		_ = c.ws.Close(websocket.StatusCode(code), reason) // the connection is gone either way
+	})
+}
+
+// Abort cuts the connection.
+func (c *Conn) Abort() { _ = c.net.Conn.Close() }
+
+// Release frees the connection once the reader is done with it.
+func (c *Conn) Release() {
+	c.mu.Lock()
+	c.closing = true
+	c.mu.Unlock()
+	c.closed.Wait()
+	_ = c.ws.CloseNow() // it reports only that the connection was closed already
+	c.net.out.writer.Wait()
+}
+
+// A transport is the connection as the library sees it.
+type transport struct {
+	net.Conn
+	out outbox
+	// early holds what net/http had read beyond the handshake.
+	early  []byte
+	opened time.Time
+	heard  atomic.Int64 // since opened
+}
+
+func (t *transport) hear() { t.heard.Store(int64(time.Since(t.opened))) }
+
+func (t *transport) Read(p []byte) (int, error) {
+	if len(t.early) > 0 {
+		n := copy(p, t.early)
+		t.early = t.early[n:]
+		return n, nil
+	}
+	n, err := t.Conn.Read(p)
+	if n > 0 {
+		t.hear()
+	}
+	return n, err
+}
+
+func (t *transport) Write(frame []byte) (int, error) {
+	t.out.control(frame)
+	return len(frame), nil
+}
+
+func (t *transport) Close() error {
+	t.out.close()
+	return nil
+}

@@ -1,0 +1,47 @@
+package wire
+
+import (
+	"github.com/collabhub/collabhub/internal/document"
+)
+
+const (
+	maxOwnerBytes = 256
+	maxTitleBytes = 1024
+)
+
+// A Body is the request in a REST call.
+type Body struct {
+	Action document.Action
+	// Owner tells apart the lock owners of one user.
+	Owner string
+}
+
+// ParseBody reads the body of a "create", "write", "lock" or "unlock" call. An empty one has no fields.
+func ParseBody(call string, data []byte, limits *document.Limits) (Body, *document.Refusal) {
+	if len(data) == 0 {
+		data = []byte("{}")
+	}
+	f, refusal := decode(data, limits)
+	if refusal != nil {
+		return Body{}, refusal
+	}
+	if call == "create" {
+		return f.create()
+	}
+	if refusal := checkLength("an owner tag", f.Owner, maxOwnerBytes); refusal != nil {
+		return Body{}, refusal
+	}
+	action, refusal := f.action(call, limits)
+	if w, ok := action.(document.Write); ok && refusal == nil && w.Base > 0 && w.Epoch == "" {
+		refusal = document.Refuse(document.Invalid, "a write with a base above 0 needs the epoch that came with it")
+	}
+	return Body{Action: action, Owner: string(f.Owner)}, refusal
+}
+
+func (f *fields) create() (Body, *document.Refusal) {
+	body := Body{Action: document.Create{Kind: string(f.Kind), Title: (*string)(f.Title)}}
+	if f.Title == nil {
+		return body, nil
+	}
+	return body, checkLength("a title", *f.Title, maxTitleBytes)
+}

@@ -1,0 +1,97 @@
+package session
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/collabhub/collabhub/internal/auth"
+	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/room"
+	"github.com/collabhub/collabhub/internal/socket"
+	"github.com/collabhub/collabhub/internal/wire"
+)
+
+// A Server owns the sessions of one replica. Any goroutine may call it.
+type Server struct {
+	Rooms    *room.Registry
+	Verifier *auth.Verifier
+	Limits   *document.Limits
+	// Origins are the patterns of other sites whose pages may connect.
+	Origins []string
+
+	mu       sync.Mutex
+	sessions map[*session]struct{}
+	draining bool
+	running  sync.WaitGroup
+}
+
+// Serve upgrades a request to a session in doc, and returns after the handshake.
+func (srv *Server) Serve(w http.ResponseWriter, r *http.Request, doc string) {
+	conn, err := socket.Accept(w, r, srv.Origins, srv.Limits.QueueBytes)
+	if err != nil {
+		return // Accept has answered
+	}
+	s := newSession(srv, conn, doc)
+	switch {
+	case !srv.add(s):
+		s.Close(&wire.Restarting)
+		s.release()
+	case !s.greet():
+		srv.remove(s)
+	default:
+		// A new goroutine lets go of net/http's buffers, and of the stack that checking a token has grown.
+		go func() {
+			defer srv.remove(s)
+			s.listen()
+		}()
+	}
+}
+
+func (srv *Server) add(s *session) bool {
+	srv.mu.Lock()
+	defer srv.mu.Unlock()
+	if srv.draining {
+		return false
+	}
+	if srv.sessions == nil {
+		srv.sessions = map[*session]struct{}{}
+	}
+	srv.sessions[s] = struct{}{}
+	srv.running.Add(1)
+	return true
+}
+
+func (srv *Server) remove(s *session) {
+	s.release()
+	srv.mu.Lock()
+	defer srv.mu.Unlock()
+	delete(srv.sessions, s)
+	srv.running.Done()
+}
+
+func (s *session) release() {
+	s.stopWatching()
+	s.socket.Release()
+}
+
+// Drain refuses new sessions and sends the others to another replica. It
+// returns when they have gone. Those that are left when ctx ends are cut off.
+func (srv *Server) Drain(ctx context.Context) {
+	srv.mu.Lock()
+	srv.draining = true
+	sessions := slices.Collect(maps.Keys(srv.sessions))
+	srv.mu.Unlock()
+
+	for _, s := range sessions {
+		s.drain()
+	}
+	defer context.AfterFunc(ctx, func() {
+		for _, s := range sessions {
+			s.socket.Abort()
+		}
+	})()
+	srv.running.Wait()
+}

@@ -1,0 +1,179 @@
+// Package session speaks the protocol on one WebSocket: the handshake,
+// heartbeats, token refresh, and the limits on what one client may send.
+//
+// A connection has one goroutine, which reads. Everything that it sends goes
+// through a bounded queue that never blocks the sender.
+package session
+
+import (
+	"errors"
+	"iter"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/room"
+	"github.com/collabhub/collabhub/internal/socket"
+	"github.com/collabhub/collabhub/internal/wire"
+)
+
+// helloBytes bounds what a client may send before it has shown a token.
+const helloBytes = 256 << 10
+
+type session struct {
+	server *Server
+	socket *socket.Conn
+	doc    string
+
+	// Requests over the rate are refused. Anything else has no id to refuse, and is slowed instead.
+	requests, chatter *rate.Limiter
+	window            window
+
+	mu       sync.Mutex
+	user     string     // empty until the hello
+	conn     *room.Conn // nil until it has joined
+	draining bool
+	ended    bool
+	pinged   bool
+	// The hello is due, and later the token ends, at expires.
+	expires time.Time
+	timer   *time.Timer
+}
+
+func newSession(server *Server, conn *socket.Conn, doc string) *session {
+	perSecond := server.Limits.Rate
+	s := &session{
+		server: server, socket: conn, doc: doc,
+		requests: rate.NewLimiter(rate.Limit(perSecond), perSecond),
+		chatter:  rate.NewLimiter(rate.Limit(perSecond), perSecond),
+	}
+	s.window.freed.L = &s.window.mu
+	s.setExpiry(time.Now().Add(helloTimeout))
+	return s
+}
+
+// greet handles the first frame, and reports whether the session goes on.
+func (s *session) greet() bool {
+	frame, err := s.socket.Read(helloBytes)
+	if errors.Is(err, socket.ErrOversized) {
+		s.refuse(document.Refuse(document.TooLarge, "the frame with the hello may have %d bytes", helloBytes))
+	}
+	if err != nil {
+		return false
+	}
+	for m := range wire.ParseFrame(frame, s.server.Limits) {
+		if s.conn != nil {
+			s.handle(m)
+		} else if !s.join(m) {
+			return false
+		}
+	}
+	if s.conn == nil {
+		s.refuse(noHello())
+	}
+	return s.conn != nil
+}
+
+func noHello() *document.Refusal {
+	return document.Refuse(document.Unauthorized, "the first message must be a hello with a token")
+}
+
+func (s *session) join(m wire.Message) bool {
+	author, expires, refusal := s.authenticate(m)
+	if refusal != nil {
+		s.refuse(refusal)
+		return false
+	}
+	s.mu.Lock()
+	s.user = author.User
+	s.mu.Unlock()
+	s.setExpiry(expires)
+	conn, goodbye := s.server.Rooms.Join(s.doc, room.Hello{Author: author, Resume: m.Resume, Client: s})
+	if goodbye != nil {
+		s.Close(goodbye)
+		return false
+	}
+
+	s.mu.Lock()
+	s.conn = conn
+	draining := s.draining
+	s.mu.Unlock()
+	if draining {
+		s.drain()
+	}
+	return true
+}
+
+func (s *session) authenticate(m wire.Message) (author document.Author, expires time.Time, refusal *document.Refusal) {
+	switch {
+	case m.Refusal != nil && m.Type == "":
+		return author, expires, m.Refusal
+	case m.Type != wire.TypeHello:
+		return author, expires, noHello()
+	}
+	identity, refusal := s.server.Verifier.Verify(m.Token)
+	if refusal == nil {
+		refusal = document.CheckID(s.doc)
+	}
+	if refusal == nil {
+		author.Role, refusal = identity.Role(s.doc)
+	}
+	author.User, author.Name = identity.User, identity.Name
+	return author, identity.Expires, refusal
+}
+
+// listen reads until the connection ends, and tells the room how it did.
+func (s *session) listen() {
+	limits := s.server.Limits
+	for {
+		frame, err := s.socket.Read(limits.MessageBytes)
+		switch code, closed := socket.CloseCode(err); {
+		case err == nil:
+			for m := range wire.ParseFrame(frame, limits) {
+				s.handle(m)
+			}
+		case errors.Is(err, socket.ErrOversized):
+			s.handle(wire.Oversized(frame, limits.MessageBytes))
+		case closed && code != wire.CloseWillResume:
+			s.conn.Leave(document.Departed, nil)
+			return
+		default:
+			s.conn.Leave(document.Broken, nil)
+			return
+		}
+	}
+}
+
+// drain sends the client to another replica, without anyone seeing it leave.
+func (s *session) drain() {
+	s.mu.Lock()
+	s.draining = true
+	conn, greeted := s.conn, s.user != ""
+	s.mu.Unlock()
+	switch {
+	case conn != nil:
+		conn.Leave(document.Moving, &wire.Restarting)
+	case !greeted: // one that is joining drains itself when it has
+		s.Close(&wire.Restarting)
+	}
+}
+
+func (s *session) refuse(refusal *document.Refusal) { s.Close(new(wire.GoodbyeFor(refusal))) }
+
+// Send is for the room.
+func (s *session) Send(messages [][]byte) { s.socket.Send(messages) }
+
+// Stream is for the room.
+func (s *session) Stream(messages iter.Seq[[]byte]) { s.socket.Stream(messages) }
+
+// Close says why the connection ends, and ends it.
+func (s *session) Close(goodbye *wire.Goodbye) {
+	if goodbye != nil {
+		s.send(wire.Error(nil, goodbye.Refusal))
+		s.socket.Close(goodbye.Code, string(goodbye.Refusal.Code))
+	}
+}
+
+func (s *session) send(message []byte) { s.socket.Send([][]byte{message}) }
