@@ -61,17 +61,14 @@ func (t *Table) Acquire(c Claim, now time.Time) (grant Grant, blockers []Lock) {
 
 // Blockers returns the locks of other owners that overlap keys.
 func (t *Table) Blockers(owner Owner, keys []string) []Lock {
-	if t.Count(owner) == t.Len() {
+	if len(keys) == 0 || t.Count(owner) == t.Len() {
 		return nil
-	}
-	// Whoever holds everything is the only holder.
-	if whole, ok := t.byKey[Everything]; ok && len(keys) > 0 {
-		return []Lock{whole}
 	}
 	if slices.Contains(keys, Everything) {
 		return t.filter(func(l Lock) bool { return l.Owner != owner })
 	}
-	return slices.DeleteFunc(t.On(keys), func(l Lock) bool { return l.Owner == owner })
+	overlapping := append(t.On([]string{Everything}), t.On(keys)...)
+	return slices.DeleteFunc(overlapping, func(l Lock) bool { return l.Owner == owner })
 }
 
 // Renewed returns owner's locks as they are after activity at the given Unix millisecond.

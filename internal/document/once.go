@@ -93,10 +93,10 @@ func (d *Draft) decideWithOutcome(r Request) Result {
 // stores one small row, however many came before it.
 type outcomeRows map[string][]*outcome
 
-func slotKey(session string, slot int) string { return session + "/" + strconv.Itoa(slot) }
+func slotKey(session string, slot int) string { return strconv.Itoa(slot) + "/" + session }
 
 func parseSlotKey(key string) (session string, slot int) {
-	session, number, _ := strings.Cut(key, "/")
+	number, session, _ := strings.Cut(key, "/")
 	parsed, _ := strconv.ParseUint(number, 10, 8) // only slotKey writes these
 	return session, int(parsed)
 }

@@ -86,7 +86,7 @@ func (d *Draft) Decide(r Request) Result {
 	}
 	r.Author = session.Author()
 	if leave, ok := r.Action.(Leave); ok {
-		return leave.decide(d, r.Author)
+		return d.perform(leave, r.Author)
 	}
 	return d.decideWithOutcome(r)
 }
