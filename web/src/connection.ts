@@ -12,6 +12,8 @@ const LEAVING = 1000;
 /** Counts as a broken connection, so my locks wait for me. */
 const WILL_RESUME = 4000;
 const RESUMED_ELSEWHERE = 4409;
+/** Comes from a proxy whose limit is below the hub's. */
+const MESSAGE_TOO_BIG = 1009;
 /** The close codes after which the same hello would only be refused again. */
 const REFUSALS = new Map<number, ErrorCode>([
   [1008, "invalid"],
@@ -33,6 +35,7 @@ export interface ConnectionOptions {
 interface Attempt {
   socket?: Socket;
   open?: boolean;
+  answered?: boolean;
   /** The hub's latest message, if that was an error: it explains a close that follows. */
   lastWord?: Problem;
 }
@@ -49,6 +52,8 @@ export class Connection {
   readonly #watchdog: Watchdog;
   #attempt: Attempt | undefined;
   #mayResume = true;
+  /** A hello went unanswered, so it may yet arrive and take the session from a later socket. */
+  #strayHello = false;
   #hubClockOffset: number;
 
   constructor(options: ConnectionOptions) {
@@ -59,7 +64,7 @@ export class Connection {
     this.#watchdog = new Watchdog(clock, {
       backlog: () => this.#attempt?.socket?.bufferedAmount ?? 0,
       alive: () => this.#linkLasted(),
-      ping: () => this.send('{"type":"ping"}'),
+      ping: () => this.#ping(),
       dead: () => this.#linkDied(),
     });
   }
@@ -94,9 +99,10 @@ export class Connection {
     }
   }
 
-  /** Cuts short the wait for the next attempt. */
+  /** Cuts short the wait for the next attempt, or for the news that the link has died. */
   hurry(): void {
     if (this.#retry.running) this.connect();
+    else this.#ping();
   }
 
   /** Leaves the document, until `connect` is called again. */
@@ -113,6 +119,10 @@ export class Connection {
     this.#hangUp(LEAVING);
     this.#options.session.end(problem);
     this.#setStatus("closed", problem);
+  }
+
+  #ping(): void {
+    this.send('{"type":"ping"}');
   }
 
   #dial(attempt: Attempt): void {
@@ -136,6 +146,7 @@ export class Connection {
   }
 
   #receiveFrame(attempt: Attempt, frame: string): void {
+    attempt.answered = true;
     this.#watchdog.hear();
     try {
       for (const message of JSON.parse(frame)) {
@@ -192,9 +203,14 @@ export class Connection {
     const refusal = REFUSALS.get(closeCode);
     const problem = { code: refusal ?? "unavailable", message };
     const curable = refusal === "unauthorized" && this.#options.tokens.renewable;
+    const wasSending = this.status === "online";
     this.#hangUp(WILL_RESUME);
-    // Two sockets that both resumed one session would take it from each other forever.
-    if (closeCode === RESUMED_ELSEWHERE) this.#mayResume = false;
+    if (closeCode === MESSAGE_TOO_BIG && wasSending) this.#options.session.outbox.refuseLargest();
+    if (closeCode === RESUMED_ELSEWHERE) {
+      // Two clients that both resumed one session would take it from each other forever.
+      this.#mayResume = this.#strayHello;
+      this.#strayHello = false;
+    }
     if (refusal && !curable) this.close(problem);
     else this.#reconnect(problem);
   }
@@ -206,7 +222,8 @@ export class Connection {
   }
 
   #hangUp(closeCode: number): void {
-    const socket = this.#attempt?.socket;
+    const { socket, open, answered } = this.#attempt ?? {};
+    if (open && !answered) this.#strayHello = true;
     this.#attempt = undefined;
     this.#retry.stop();
     this.#watchdog.stop();

@@ -49,8 +49,10 @@ export class Doc<Parts extends object = Record<string, Json>, CursorState = Json
   readonly #report: (problem: Problem) => void;
   readonly #renewal: Throttle;
   readonly #cursorSending: Throttle;
-  /** The keys whose locks `edit` is waiting for. */
-  readonly #asking = new Set<string>();
+  /** The keys whose locks `edit` has asked for since my last release, and is waiting for. */
+  #asking = new Set<string>();
+  /** How many of my requests that release locks are unanswered. */
+  #releasing = 0;
   #cursor: string | undefined;
 
   constructor({ url, doc, token, onError, clock = systemClock, ...options }: Options) {
@@ -175,10 +177,7 @@ export class Doc<Parts extends object = Record<string, Json>, CursorState = Json
    */
   edit<K extends Key<Parts>>(key: K, value: Parts[K] | undefined = this.get(key)): void {
     this.#session.edits.setDraft(key, value as Json | undefined);
-    if (!this.lockOf(key).lock && !this.#asking.has(key)) {
-      this.#asking.add(key);
-      this.lock(key).then(() => this.#asking.delete(key));
-    }
+    this.#askForLock(key);
     this.touch();
     this.#session.updates.publish();
   }
@@ -206,11 +205,14 @@ export class Doc<Parts extends object = Record<string, Json>, CursorState = Json
 
   /** Applies all of `ops` or none. */
   write(ops: readonly Op[], options?: WriteOptions): Promise<Result> {
-    return this.#published(this.#session.write(ops, options));
+    const result = this.#session.write(ops, options);
+    if (options?.unlock) this.#noteRelease(result);
+    return this.#published(result);
   }
 
   /** Writes a local copy again, on top of the current values. */
   restore(copy: LocalCopy): Promise<Result> {
+    this.#session.edits.protect(copy.ops);
     const result = this.#session.write(copy.ops);
     this.discard(copy);
     return this.#published(result);
@@ -238,7 +240,9 @@ export class Doc<Parts extends object = Record<string, Json>, CursorState = Json
   /** Releases `keys`, or all my locks. With `force`, an admin releases anyone's. */
   unlock(keys?: string | readonly string[], options: { force?: boolean } = {}): Promise<Result> {
     const list = keys === undefined ? undefined : [keys].flat();
-    return this.#published(this.#session.unlock(list, options.force));
+    const result = this.#session.unlock(list, options.force);
+    this.#noteRelease(result);
+    return this.#published(result);
   }
 
   /** Says that the user is active, which keeps my locks. It is cheap enough for every event. */
@@ -261,6 +265,22 @@ export class Doc<Parts extends object = Record<string, Json>, CursorState = Json
   #published(result: Promise<Result>): Promise<Result> {
     this.#session.updates.publish();
     return result;
+  }
+
+  #askForLock(key: string): void {
+    const { state, lock } = this.lockOf(key);
+    const asking = this.#asking;
+    // A lock that still shows as mine may be gone by the time the hub has caught up with me.
+    const needed = state === "mine" ? this.#releasing > 0 : !lock;
+    if (!needed || asking.has(key)) return;
+    asking.add(key);
+    this.lock(key).then(() => asking.delete(key));
+  }
+
+  #noteRelease(answer: Promise<Result>): void {
+    this.#asking = new Set();
+    this.#releasing++;
+    answer.then(() => this.#releasing--);
   }
 
   #statusChanged(): void {

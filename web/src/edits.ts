@@ -21,6 +21,8 @@ export interface LocalCopy {
 export interface Write {
   ops: readonly Op[];
   base: number;
+  /** A restored copy has covered it. That text did not grow out of this one, so cannot stand in. */
+  irreplaceable?: boolean;
 }
 
 export type SaveStatus = "saved" | "saving" | "unsaved" | "refused";
@@ -125,7 +127,15 @@ export class Edits {
       (op) => isPlain(op) && this.#optimistic.get(op.key)?.write !== write,
     );
     this.#retire(write);
-    return replaced ? undefined : this.#addCopy({ ops: write.ops, error });
+    return replaced && !write.irreplaceable ? undefined : this.#addCopy({ ops: write.ops, error });
+  }
+
+  /** Makes sure that the latest pending writes of these ops' keys leave a copy if refused. */
+  protect(ops: readonly Op[]): void {
+    for (const op of ops) {
+      const pending = isPlain(op) && this.#optimistic.get(op.key);
+      if (pending) pending.write.irreplaceable = true;
+    }
   }
 
   /** Keeps `ops` that cannot be sent as a local copy, in place of the drafts that they replace. */

@@ -26,7 +26,8 @@ interface Holding {
 export class Locks {
   readonly #locks = new Map<string, Lock>();
   readonly #holdings = new Map<string, Holding>();
-  readonly #losses = new Map<string, Loss>();
+  /** A key with `undefined` is exempt from a loss of `*`. */
+  readonly #losses = new Map<string, Loss | undefined>();
   readonly #statuses = new Map<string, LockStatus>();
   #list: Lock[] | undefined;
   #session: string | undefined;
@@ -68,7 +69,9 @@ export class Locks {
     if (!unlocked && !locked && !renewed) return;
     for (const { key, reason } of unlocked ?? []) {
       if (this.#isMine(this.#remove(key)) && reason !== "released") {
-        const seized = user !== undefined && (reason === "forced" || reason === "taken");
+        // My own session is the author when a lesser role costs me my locks.
+        const byOther = user !== undefined && change.session !== this.#session;
+        const seized = byOther && (reason === "forced" || reason === "taken");
         const loss = seized ? { reason, by: { user, name: change.name ?? user } } : { reason };
         this.#losses.set(key, loss);
       }
@@ -80,16 +83,22 @@ export class Locks {
   }
 
   /** Forgets that these keys were lost; without `keys`, that any were. */
-  forgetLosses(keys: Iterable<string> = this.#losses.keys()): void {
-    for (const key of keys) this.#losses.delete(key);
+  forgetLosses(keys: readonly string[] = [EVERYTHING]): void {
+    for (const key of keys) this.#forgetLoss(key);
     this.#statuses.clear();
+  }
+
+  #forgetLoss(key: string): void {
+    if (key === EVERYTHING) this.#losses.clear();
+    else if (this.#losses.has(EVERYTHING)) this.#losses.set(key, undefined);
+    else this.#losses.delete(key);
   }
 
   #findStatus(key: string): LockStatus {
     const covering = this.#covering(key);
     const lock = covering && this.#withRenewal(covering);
     if (lock && this.#isMine(lock)) return { state: "mine", lock };
-    const loss = this.#losses.get(key) ?? this.#losses.get(EVERYTHING);
+    const loss = this.#losses.get(this.#losses.has(key) ? key : EVERYTHING);
     if (lock) return loss ? { state: "lost-theirs", lock, loss } : { state: "theirs", lock };
     return loss ? { state: "lost-free", loss } : NONE;
   }
@@ -116,7 +125,7 @@ export class Locks {
     const holding = this.#holdings.get(owner) ?? { keys: new Set(), renewedAt: -Infinity };
     holding.keys.add(lock.key);
     this.#holdings.set(owner, holding);
-    if (this.#isMine(lock)) this.#losses.delete(lock.key);
+    if (this.#isMine(lock)) this.#forgetLoss(lock.key);
   }
 
   #remove(key: string): Lock | undefined {

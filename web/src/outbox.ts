@@ -89,6 +89,17 @@ export class Outbox {
     this.#sendPaced();
   }
 
+  /** Gives up the request that most likely broke the link, and would break the next one too. */
+  refuseLargest(): void {
+    const sized = [...this.#unanswered].map(([id, { encode }]) => ({
+      id,
+      size: encode(id).length,
+    }));
+    const [largest] = sized.sort((a, b) => b.size - a.size);
+    const message = "the message is too large for a proxy on the way to the hub";
+    if (largest) this.receive({ type: "error", code: "too_large", message }, largest.id);
+  }
+
   /** Settles every request with `problem`. None of them is sent again. */
   abandon(problem: Problem): void {
     const requests = [...this.#takeRateLimited(), ...this.#unanswered.values(), ...this.#waiting];

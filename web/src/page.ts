@@ -7,6 +7,8 @@ export function followPage(connection: Connection): () => void {
     pagehide: () => connection.suspend(),
     pageshow: () => connection.connect(),
     online: () => connection.hurry(),
+    // After a sleep the link may be dead, and my locks gone, with nothing to show it.
+    visibilitychange: () => connection.hurry(),
   });
   for (const [type, listener] of listeners) globalThis.addEventListener?.(type, listener);
   return () => {

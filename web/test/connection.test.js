@@ -146,6 +146,33 @@ describe("reconnecting", () => {
     assert.deepEqual((await nextSocket()).sent, [{ type: "hello", token: "token" }]);
   });
 
+  test("a session that my own late hello took is taken back, once", async () => {
+    const { doc, socket, nextSocket } = await online();
+    doc.set("title", "new");
+    socket.hangUp();
+    (await nextSocket()).hangUp();
+    (await nextSocket()).say(welcomeBack(10), READY).hangUp(4409);
+    const fourth = (await nextSocket()).say(welcomeBack(10), READY);
+    assert.deepEqual([fourth.sent[0].resume?.key, doc.saveStatus], ["key-1", "saving"]);
+    fourth.hangUp(4409);
+    assert.equal((await nextSocket()).sent[0].resume, undefined);
+  });
+
+  test("a write that is too large for a proxy is kept, and not sent again", async () => {
+    const { doc, socket, nextSocket } = await online();
+    const paste = "x".repeat(1000);
+    doc.set("a", "before");
+    doc.set("b", paste);
+    doc.set("c", "after");
+    socket.hangUp(1009);
+    const resent = (await nextSocket()).say(welcomeBack(10), READY).sentOf("write");
+    assert.deepEqual(
+      resent.map(({ ops }) => ops[0].key),
+      ["a", "c"],
+    );
+    assert.deepEqual([keptValues(doc), doc.copies[0].error.code], [[paste], "too_large"]);
+  });
+
   test("an error without an id is reported, and the socket stays", async () => {
     const { doc, socket, errors } = await online();
     socket.say(refusal(undefined, "invalid"));
@@ -262,6 +289,13 @@ describe("the page", () => {
     const second = await nextSocket();
     second.say(welcomeBack(10), change(11, ANN), change(12, ANN), READY, ok(1, 11), ok(2, 12));
     assert.deepEqual([second.sent[0].resume.key, doc.saveStatus], ["key-1", "saved"]);
+  });
+
+  test("coming back to the tab probes the link at once", async (t) => {
+    const fire = withPageEvents(t);
+    const { socket } = await online();
+    fire("visibilitychange");
+    assert.equal(socket.sentOf("ping").length, 1);
   });
 
   test("the network's return cuts the wait short", async (t) => {

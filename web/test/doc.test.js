@@ -29,6 +29,39 @@ describe("editing", () => {
     assert.deepEqual(socket.sentOf("lock"), [{ type: "lock", id: 1, keys: ["a"] }]);
   });
 
+  for (const [how, release] of [
+    ["an unlock", (doc) => doc.unlock("a")],
+    ["a save that unlocks", (doc) => doc.save({ unlock: true })],
+  ]) {
+    for (const [what, locks] of [
+      ["held", [lock(ANN, "a")]],
+      ["asked for", []],
+    ]) {
+      test(`editing right after ${how} asks again for a lock that was ${what}`, async () => {
+        const { doc, socket } = await online({}, { locks });
+        doc.edit("a", 1);
+        release(doc);
+        const released = socket.sent.length;
+        doc.edit("a", 2);
+        doc.edit("a", 3);
+        assert.deepEqual(
+          socket.sent.slice(released).map(({ type }) => type),
+          ["lock"],
+        );
+      });
+    }
+  }
+
+  test("a refused write is kept even if a restored copy has covered it", async () => {
+    const { doc, socket } = await online();
+    doc.set("title", "first thought");
+    socket.say(refusal(1, "locked"));
+    doc.set("title", "second thought");
+    doc.restore(doc.copies[0]);
+    socket.say(refusal(2, "locked"), refusal(3, "locked"));
+    assert.deepEqual(keptValues(doc), ["second thought", "first thought"]);
+  });
+
   test("drafts can be saved and reverted one by one", async () => {
     const { doc, socket } = await online();
     doc.edit("a", 1);

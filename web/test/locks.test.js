@@ -31,6 +31,25 @@ test("a forced lock tells who did it", () => {
   assert.deepEqual(locks.statusOf("a"), { state: "lost-free", loss });
 });
 
+test("a lock that goes with my role blames nobody", () => {
+  const { locks, hear } = holding(lock(ANN, "a"));
+  hear(change(11, ANN, unlocked("a", "forced")));
+  assert.deepEqual(locks.statusOf("a").loss, { reason: "forced" });
+});
+
+for (const [lost, regained, otherKey] of [
+  ["*", "a", "lost-free"],
+  ["a", "*", "none"],
+]) {
+  test(`a key lost with ${lost} is no longer missed once I have had ${regained}`, () => {
+    const { locks, hear } = holding(lock(ANN, lost));
+    hear(change(11, {}, unlocked(lost, "expired")));
+    hear(change(12, ANN, { locked: [lock(ANN, regained)] }));
+    hear(change(13, ANN, unlocked(regained, "released")));
+    assert.deepEqual([locks.statusOf("a").state, locks.statusOf("b").state], ["none", otherKey]);
+  });
+}
+
 test("my other tab is another owner", () => {
   const otherTab = { ...ANN, session: "ann-2" };
   const { locks, hear } = holding(lock(ANN, "a"));

@@ -14,19 +14,11 @@ import {
   welcomeBack,
 } from "./messages.js";
 import { keptValues, loadedSession } from "./offline.js";
+import { picker } from "./picker.js";
 
 const SEEDS = 300;
 const STEPS = 150;
 const KEYS = ["a", "b", "c", "__proto__"];
-
-/** Returns a function that picks from a list, in the same way for the same seed. */
-function picker(seed) {
-  let state = seed;
-  return (choices) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return choices[Math.floor((state / 2 ** 32) * choices.length)];
-  };
-}
 
 /**
  * A user who appends a fresh marker to whatever a key shows, while answers, other people's changes

@@ -1,10 +1,13 @@
 import { connect } from "../client.js";
 
 const CONNECTION = { connecting: "Connecting…", online: "Online", reconnecting: "Reconnecting…" };
-const CLOSED = {
-  unauthorized: "Please open a fresh sign-in link",
-  forbidden: "You may not open this document",
-  deleted: "This document was deleted",
+const PROBLEMS = {
+  unauthorized: "You are not signed in. Open a fresh sign-in link to edit.",
+  forbidden: "You do not have permission.",
+  deleted: "This document was deleted.",
+  unavailable: "The hub cannot be reached. Keep this tab open: what you type is sent later.",
+  conflict: "Someone else changed the field first.",
+  locked: "Someone else was editing the field.",
 };
 const SAVED = { saved: "Saved", saving: "Saving…", unsaved: "Not saved", refused: "Not saved" };
 
@@ -18,6 +21,7 @@ const token = link.get("token") ?? "";
 const doc = connect({ url: "..", doc: link.get("doc") || "example", token });
 const fields = document.querySelectorAll("input, textarea");
 const byId = (id) => document.getElementById(id);
+const explain = (error) => PROBLEMS[error?.code] ?? error?.message ?? "";
 
 for (const field of fields) {
   field.addEventListener("input", () => {
@@ -34,10 +38,10 @@ addEventListener("beforeunload", (event) => {
 });
 
 doc.subscribe(() => {
-  const closed = CLOSED[doc.error?.code] ?? doc.error?.message;
-  setText(byId("connection"), CONNECTION[doc.status] ?? closed);
-  setText(byId("saved"), SAVED[doc.saveStatus]);
-  document.body.dataset.status = doc.status;
+  setText(byId("connection"), CONNECTION[doc.status] ?? "Disconnected");
+  setText(byId("problem"), explain(doc.error));
+  setText(byId("saved"), doc.epoch ? SAVED[doc.saveStatus] : "");
+  Object.assign(document.body.dataset, { status: doc.status, saved: doc.saveStatus });
   fields.forEach(showField);
   showList(byId("people"), doc.users, personItem);
   showList(byId("copies"), doc.copies, copyItem);
@@ -65,7 +69,8 @@ function personItem({ user, name }) {
 function copyItem(copy) {
   const [{ key, value }] = copy.ops;
   const item = byId("copy").content.cloneNode(true);
-  item.querySelector("p").textContent = `Your text for “${key}” was kept: ${copy.error.message}`;
+  item.querySelector("h2").textContent = `Not saved: ${byId(key).labels[0].textContent}`;
+  item.querySelector("p").textContent = explain(copy.error);
   item.querySelector("blockquote").textContent = value;
   for (const button of item.querySelectorAll("button")) {
     button.addEventListener("click", () => {
