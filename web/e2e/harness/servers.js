@@ -1,0 +1,44 @@
+import { after, before } from "node:test";
+import { hubBinary } from "./binary.js";
+import { freePort, startProcess } from "./system.js";
+import { SECRET } from "./tokens.js";
+
+const ANY_PORT = ["--listen", "127.0.0.1:0"];
+
+export async function startRedis(triesLeft = 3) {
+  const port = await freePort();
+  const address = ["--bind", "127.0.0.1", "--port", `${port}`];
+  const durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""];
+  try {
+    const { stop } = await startProcess("redis-server", [...address, ...durable], /Ready to acc/);
+    return { url: `redis://127.0.0.1:${port}`, stop };
+  } catch (error) {
+    // Redis cannot pick its own port, and another process may have taken this one meanwhile.
+    if (triesLeft > 1 && /already in use/.test(error.message)) return startRedis(triesLeft - 1);
+    throw error;
+  }
+}
+
+export async function startReplica(redis, flags = []) {
+  const args = ["serve", ...ANY_PORT, "--redis", redis.url, "--secret", SECRET, ...flags];
+  const { match, stop } = await startProcess(hubBinary(), args, /is listening on (\S+)\n/);
+  return { url: match[1], stop };
+}
+
+/** Starts a hub with its own store and secret. `link` is the sign-in link that it prints. */
+export async function startBareHub() {
+  const { match, stop } = await startProcess(hubBinary(), ["serve", ...ANY_PORT], /^(http\S+)\n/m);
+  return { link: match[1], stop };
+}
+
+/** Gives the enclosing suite `redis`, and the replicas `first` and `second` over it. */
+export function useCluster() {
+  const cluster = {};
+  before(async () => {
+    cluster.redis = await startRedis();
+    cluster.first = await startReplica(cluster.redis);
+    cluster.second = await startReplica(cluster.redis);
+  });
+  after(() => Promise.all(Object.values(cluster).map((server) => server.stop())));
+  return cluster;
+}
