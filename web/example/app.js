@@ -5,7 +5,7 @@ const PROBLEMS = {
   unauthorized: "You are not signed in. Open a fresh sign-in link to edit.",
   forbidden: "You do not have permission.",
   deleted: "This document was deleted.",
-  unavailable: "The hub cannot be reached. Keep this tab open: what you type is sent later.",
+  unavailable: "No connection. Keep this tab open: your text will be sent later.",
   conflict: "Someone else changed the field first.",
   locked: "Someone else was editing the field.",
 };
@@ -54,8 +54,10 @@ function showField(field) {
   const value = String(doc.get(field.id) ?? "");
   if (field.value !== value) field.value = value;
   field.readOnly = taken || !mayEdit;
-  field.parentElement.dataset.lock = state;
-  const note = { mine: "You are editing", "lost-free": "Your lock has ended" }[state] ?? "";
+  // While I am offline, my lock may end without my knowing.
+  const known = taken || doc.status === "online" ? state : "none";
+  field.parentElement.dataset.lock = known;
+  const note = { mine: "You are editing", "lost-free": "Your lock has ended" }[known] ?? "";
   setText(byId(`${field.id}-lock`), taken ? `${lock.name} is editing` : note);
 }
 
