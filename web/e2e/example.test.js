@@ -65,9 +65,10 @@ describe("the example page", () => {
   });
 
   test("the link of a bare hub signs in, leaves the address bar, and outlasts a reload", async (t) => {
+    const page = await browser.newPage(t);
     const hub = await startBareHub();
-    const admin = await ExamplePage.signIn(await browser.newPage(t), hub.link);
     t.after(() => hub.stop());
+    const admin = await ExamplePage.signIn(page, hub.link);
     assert.equal(new URL(admin.page.url()).hash, "");
     await admin.type("Notes", "Bring cake");
     await admin.shows("Saved");

@@ -10,7 +10,8 @@ const all = readdirSync(new URL(".", import.meta.url))
 const files = process.argv.length > 2 ? process.argv.slice(2) : all;
 
 // The slowest tests only wait for the hub's deadlines, so the number of cores is no guide.
-const flags = ["--test", "--test-reporter=spec", `--test-concurrency=${files.length}`];
+const concurrency = `--test-concurrency=${files.length}`;
+const flags = ["--test", "--test-reporter=spec", "--test-timeout=300000", concurrency];
 const env = { ...process.env, E2E_HUB_BINARY: hubBinary() };
 const { status } = spawnSync(process.execPath, [...flags, ...files], { env, stdio: "inherit" });
 process.exitCode = status ?? 1;
