@@ -66,8 +66,7 @@ func (h *Hub) newRoutes() http.Handler {
 	mux.Handle("/", web.Handler())
 	mux.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) { reportHealth(w, nil) })
 	mux.HandleFunc("/readyz", func(w http.ResponseWriter, r *http.Request) { reportHealth(w, h.ready(r.Context())) })
-	mux.HandleFunc("/v1/docs/{doc}/ws", func(w http.ResponseWriter, r *http.Request) { h.sessions.Serve(w, r, r.PathValue("doc")) })
-	h.routeREST(mux)
+	mux.HandleFunc("/v1/", h.serveAPI)
 	return mux
 }
 

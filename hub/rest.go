@@ -3,6 +3,7 @@ package hub
 import (
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -21,43 +22,50 @@ type restCall struct {
 }
 
 // An endpoint writes its answer, or returns a refusal having written nothing.
-type endpoint func(c *restCall) *document.Refusal
+type endpoint func(*Hub, *restCall) *document.Refusal
 
-type methods map[string]endpoint
-
-func (h *Hub) routeREST(mux *http.ServeMux) {
-	for path, endpoints := range map[string]methods{
-		"/v1/docs":               {"GET": h.list},
-		"/v1/docs/{doc}":         {"GET": h.read, "PUT": h.create, "DELETE": h.delete},
-		"/v1/docs/{doc}/changes": {"GET": h.changes},
-		"/v1/docs/{doc}/members": {"GET": h.members},
-		"/v1/docs/{doc}/locks":   {"GET": h.locks},
-		"/v1/docs/{doc}/write":   {"POST": h.write},
-		"/v1/docs/{doc}/lock":    {"POST": h.lock},
-		"/v1/docs/{doc}/unlock":  {"POST": h.unlock},
-	} {
-		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) { h.serveREST(w, r, endpoints) })
-	}
-	mux.HandleFunc("/v1/", func(w http.ResponseWriter, _ *http.Request) {
-		writeProblem(w, http.StatusNotFound, document.Refuse(document.Invalid, "there is no such call; a document's id must be percent-encoded"))
-	})
+var endpoints = map[string]map[string]endpoint{
+	"/v1/docs":               {"GET": (*Hub).list},
+	"/v1/docs/{doc}":         {"GET": (*Hub).read, "PUT": (*Hub).create, "DELETE": (*Hub).delete},
+	"/v1/docs/{doc}/changes": {"GET": (*Hub).changes},
+	"/v1/docs/{doc}/members": {"GET": (*Hub).members},
+	"/v1/docs/{doc}/locks":   {"GET": (*Hub).locks},
+	"/v1/docs/{doc}/write":   {"POST": (*Hub).write},
+	"/v1/docs/{doc}/lock":    {"POST": (*Hub).lock},
+	"/v1/docs/{doc}/unlock":  {"POST": (*Hub).unlock},
 }
 
-func (h *Hub) serveREST(w http.ResponseWriter, r *http.Request, endpoints methods) {
-	serve := endpoints[r.Method]
-	if serve == nil {
-		allowed := strings.Join(slices.Sorted(maps.Keys(endpoints)), ", ")
+// route finds the document in a path. ServeMux cannot, because it takes the id "/" for the end of one.
+func route(r *http.Request) (pattern, doc string) {
+	segments := strings.Split(r.URL.EscapedPath(), "/")
+	if len(segments) > 3 && segments[3] != "" {
+		doc, _ = url.PathUnescape(segments[3]) // EscapedPath is always valid
+		segments[3] = "{doc}"
+	}
+	return strings.Join(segments, "/"), doc
+}
+
+func (h *Hub) serveAPI(w http.ResponseWriter, r *http.Request) {
+	pattern, doc := route(r)
+	methods := endpoints[pattern]
+	switch serve := methods[r.Method]; {
+	case pattern == "/v1/docs/{doc}/ws":
+		h.sessions.Serve(w, r, doc)
+	case methods == nil:
+		writeProblem(w, http.StatusNotFound, document.Refuse(document.Invalid, "there is no such call; a document's id must be percent-encoded"))
+	case serve == nil:
+		allowed := strings.Join(slices.Sorted(maps.Keys(methods)), ", ")
 		w.Header().Set("Allow", allowed)
 		writeProblem(w, http.StatusMethodNotAllowed, document.Refuse(document.Invalid, "this path takes %s", allowed))
-		return
-	}
-	c := &restCall{ResponseWriter: w, Request: r}
-	refusal := h.authorize(c)
-	if refusal == nil {
-		refusal = serve(c)
-	}
-	if refusal != nil {
-		writeProblem(w, statuses[refusal.Code], refusal)
+	default:
+		c := &restCall{ResponseWriter: w, Request: r, doc: doc}
+		refusal := h.authorize(c)
+		if refusal == nil {
+			refusal = serve(h, c)
+		}
+		if refusal != nil {
+			writeProblem(w, statuses[refusal.Code], refusal)
+		}
 	}
 }
 
@@ -69,7 +77,7 @@ func (h *Hub) authorize(c *restCall) (refusal *document.Refusal) {
 	if c.identity, refusal = h.verifier.Verify(strings.TrimSpace(token)); refusal != nil {
 		return refusal
 	}
-	if c.doc = c.PathValue("doc"); c.doc == "" {
+	if c.doc == "" {
 		return nil
 	}
 	if refusal = document.CheckID(c.doc); refusal != nil {

@@ -29,8 +29,6 @@ const (
 
 	// closeTimeout bounds the closing handshake, which the library does not if the peer stalls inside a frame.
 	closeTimeout = 5 * time.Second
-	// An oversized message is skipped, unless it is this many times the limit.
-	skipFactor = 4
 )
 
 // ErrOversized comes with the start of a message that was over the limit. The connection is still usable.
@@ -40,6 +38,8 @@ var ErrOversized = errors.New("the message is too large")
 type Conn struct {
 	ws  *websocket.Conn
 	net *transport
+	// oversized is the rest of the last message, which the next Read skips.
+	oversized io.Reader
 
 	mu      sync.Mutex
 	closing bool
@@ -93,22 +93,21 @@ func (c *Conn) Read(limit int) ([]byte, error) {
 }
 
 func (c *Conn) read(limit int) ([]byte, error) {
+	if rest := c.oversized; rest != nil {
+		c.oversized = nil
+		if _, err := io.Copy(io.Discard, rest); err != nil {
+			return nil, err
+		}
+	}
 	_, reader, err := c.ws.Reader(context.Background())
 	if err != nil {
 		return nil, err
 	}
 	message, err := io.ReadAll(io.LimitReader(reader, int64(limit)+1))
-	if err != nil || len(message) <= limit {
-		return message, err
+	if err == nil && len(message) > limit {
+		c.oversized, err = reader, ErrOversized
 	}
-	switch _, err = io.CopyN(io.Discard, reader, skipFactor*int64(limit)); {
-	case err == nil:
-		c.Close(int(websocket.StatusMessageTooBig), "too_large")
-		return nil, net.ErrClosed
-	case err == io.EOF: //nolint:errorlint // wrapped, it is the end of the connection and not of the message
-		return message, ErrOversized
-	}
-	return nil, err
+	return message, err
 }
 
 // CloseCode returns the code of the close frame that ended a Read, if one did.

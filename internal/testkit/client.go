@@ -1,11 +1,11 @@
 package testkit
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"sync"
 	"testing"
 	"time"
 	"unicode/utf8"
@@ -20,15 +20,14 @@ type Client struct {
 	Welcome Message
 	// CloseCode is set once Next has met the end. It is -1 if there was no close frame.
 	CloseCode int
-	// Paused stops the reading, and so the answering of pings, for as long as it is locked.
-	Paused sync.Mutex
 
 	t          testing.TB
 	conn       *websocket.Conn
 	doc, token string
 	lastID     int64
 	frames     chan []byte
-	endCode    int // valid once frames is closed
+	reading    chan struct{} // holds a token unless paused
+	endCode    int           // valid once frames is closed
 	unread     []json.RawMessage
 }
 
@@ -40,10 +39,12 @@ func (e Endpoint) Dial(doc string) *Client {
 		e.T.Fatal(err)
 	}
 	conn.SetReadLimit(-1)
-	c := &Client{t: e.T, conn: conn, doc: doc, frames: make(chan []byte, 4096)}
+	c := &Client{t: e.T, conn: conn, doc: doc, frames: make(chan []byte, 4096), reading: make(chan struct{}, 1)}
+	c.Unpause()
 	go c.receive()
 	e.T.Cleanup(func() {
 		c.Break()
+		c.Unpause()
 		for range c.frames { //nolint:revive // waits for receive
 		}
 	})
@@ -53,14 +54,25 @@ func (e Endpoint) Dial(doc string) *Client {
 func (c *Client) receive() {
 	defer close(c.frames)
 	for {
-		c.Paused.Lock()
-		c.Paused.Unlock() //nolint:staticcheck // it is only a gate
+		<-c.reading
+		c.Unpause()
 		_, frame, err := c.conn.Read(context.Background())
 		if err != nil {
 			c.endCode = int(websocket.CloseStatus(err))
 			return
 		}
 		c.frames <- frame
+	}
+}
+
+// Pause stops the reading, and so the answering of pings, after the next frame.
+func (c *Client) Pause() { <-c.reading }
+
+// Unpause goes on reading.
+func (c *Client) Unpause() {
+	select {
+	case c.reading <- struct{}{}:
+	default:
 	}
 }
 
@@ -168,6 +180,17 @@ func (c *Client) See(done func() bool) {
 func (c *Client) Reach(seq int64) {
 	c.t.Helper()
 	c.See(func() bool { return c.Seq >= seq })
+}
+
+// Skim waits for the change with a seq, without the cost of decoding. The client is of no other use afterwards.
+func (c *Client) Skim(seq int64) {
+	c.t.Helper()
+	for frame := range c.frames {
+		if bytes.Contains(frame, fmt.Appendf(nil, `"seq":%d,`, seq)) {
+			return
+		}
+	}
+	c.t.Fatalf("the socket closed before change %d", seq)
 }
 
 // Post sends a request with the next id, which it returns. Fields is JSON without the braces.

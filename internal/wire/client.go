@@ -58,7 +58,7 @@ func ParseFrame(frame []byte, limits *document.Limits) iter.Seq[Message] {
 			start := dec.InputOffset()
 			var element jsontext.Value
 			if element, err = dec.ReadValue(); err != nil {
-				yield(Message{ID: salvageID(frame[start:]), Refusal: refuseSyntax(err)})
+				yield(Message{ID: salvageID(frame[start:]), Refusal: refuseSyntax(err, limits)})
 				return
 			}
 			m := parseMessage(element, limits)
@@ -100,7 +100,7 @@ func parseMessage(data []byte, limits *document.Limits) Message {
 		if m.Cursor = f.State; m.Cursor == nil {
 			m.Cursor = rawjson.Value("null")
 		}
-		m.Refusal = checkValue("a cursor", &m.Cursor, limits.CursorBytes, limits.ValueDepth)
+		m.Refusal = checkValue("a cursor", &m.Cursor, limits.CursorBytes, limits)
 	case TypeToken:
 		m.Token = f.Token
 		m.setID(f.ID)

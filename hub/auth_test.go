@@ -1,0 +1,126 @@
+package hub_test
+
+import (
+	"crypto/ed25519"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/golang-jwt/jwt/v5"
+
+	"github.com/collabhub/collabhub/broadcast/embedded"
+	"github.com/collabhub/collabhub/hub"
+	"github.com/collabhub/collabhub/internal/testkit"
+)
+
+// sign makes a token whose claims are valid but for the given ones. Nil removes one.
+func sign(method jwt.SigningMethod, key any, keyID string, changes jwt.MapClaims) string {
+	claims := jwt.MapClaims{
+		"sub": "ann", "exp": time.Now().Add(time.Hour).Unix(), "iss": "issuer", "aud": "audience", "docs": map[string]string{"doc": "editor"},
+	}
+	maps.Copy(claims, changes)
+	maps.DeleteFunc(claims, func(_ string, value any) bool { return value == nil })
+	token := jwt.NewWithClaims(method, claims)
+	token.Header["kid"] = keyID
+	return testkit.Must(token.SignedString(key))
+}
+
+func expectRefused(r *replica, token, code string, status int) {
+	r.T.Helper()
+	r.Hello("doc", token).ExpectClose(code, 4000+status)
+	r.Expect(status, token, "GET /v1/docs/doc", "")
+}
+
+func TestOnlyValidTokensGetIn(t *testing.T) {
+	t.Parallel()
+	r := startEmbedded(t, func(c *hub.Config) { c.Auth.Issuer, c.Auth.Audience = "issuer", "audience" })
+	secret := []byte(testkit.Secret)
+	with := func(changes jwt.MapClaims) string { return sign(jwt.SigningMethodHS256, secret, "", changes) }
+	equal(t, r.Join("doc", with(nil)).Welcome.Name, "ann")
+
+	for _, token := range []string{
+		"", "nonsense",
+		sign(jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, "", nil),
+		sign(jwt.SigningMethodHS512, secret, "", nil),
+		sign(jwt.SigningMethodHS256, append(secret, '!'), "", nil),
+		with(jwt.MapClaims{"sub": nil}), with(jwt.MapClaims{"exp": nil}), with(jwt.MapClaims{"exp": 1}),
+		with(jwt.MapClaims{"iss": nil}), with(jwt.MapClaims{"iss": "other"}), with(jwt.MapClaims{"aud": "other"}),
+		with(jwt.MapClaims{"name": text(300)}),
+	} {
+		expectRefused(r, token, "unauthorized", http.StatusUnauthorized)
+	}
+	for _, docs := range []map[string]string{{}, {"do": "admin"}, {"doc:*": "admin"}, {"*": "admin", "d*": "none"}, {"doc": "king"}} {
+		expectRefused(r, with(jwt.MapClaims{"docs": docs}), "forbidden", http.StatusForbidden)
+	}
+	for role, docs := range map[string]map[string]string{"reader": {"*": "admin", "doc*": "owner", "doc": "reader"}, "owner": {"*": "admin", "do*": "owner"}} {
+		equal(t, r.Join("doc", with(jwt.MapClaims{"docs": docs})).Welcome.Role, role)
+	}
+
+	early := r.Dial("doc")
+	early.Post("%s", testkit.Set(0, "a", "1"))
+	early.ExpectClose("unauthorized", 4401)
+	r.Hello("a*", with(nil)).ExpectClose("invalid", 1008)
+}
+
+func TestAJWKSVerifiesTokensAndFollowsKeyRotation(t *testing.T) {
+	t.Parallel()
+	var published atomic.Value
+	rotate := func(keyID string) ed25519.PrivateKey {
+		public, private, _ := ed25519.GenerateKey(nil)
+		published.Store(fmt.Sprintf(`{"keys":[{"kty":"OKP","crv":"Ed25519","kid":%q,"x":%q}]}`, keyID, base64.RawURLEncoding.EncodeToString(public)))
+		return private
+	}
+	first := rotate("first")
+	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, published.Load()) }))
+	defer provider.Close()
+	r := startEmbedded(t, func(c *hub.Config) { c.Auth = hub.Auth{JWKS: provider.URL, Issuer: "issuer", Audience: "audience"} })
+
+	r.Join("doc", sign(jwt.SigningMethodEdDSA, first, "first", nil))
+	expectRefused(r, sign(jwt.SigningMethodEdDSA, first, "first", jwt.MapClaims{"aud": "another service"}), "unauthorized", http.StatusUnauthorized)
+	expectRefused(r, sign(jwt.SigningMethodHS256, []byte(first.Public().(ed25519.PublicKey)), "first", nil), "unauthorized", http.StatusUnauthorized)
+	r.Join("doc", sign(jwt.SigningMethodEdDSA, rotate("second"), "second", nil))
+}
+
+func TestAHubDoesNotStartWithoutSoundSettings(t *testing.T) {
+	t.Parallel()
+	store := testkit.Must(embedded.Open(t.TempDir()))
+	defer store.Close()
+	missing := httptest.NewServer(http.NotFoundHandler())
+	defer missing.Close()
+	valid := hub.Auth{Secret: []byte(testkit.Secret)}
+	for cause, config := range map[string]hub.Config{
+		"has 0":          {},
+		"has 5":          {Auth: hub.Auth{Secret: []byte("short")}},
+		"not both":       {Auth: hub.Auth{Secret: valid.Secret, JWKS: missing.URL}},
+		"an audience":    {Auth: hub.Auth{JWKS: missing.URL, Issuer: "issuer"}},
+		"fetch the JWKS": {Auth: hub.Auth{JWKS: missing.URL, Issuer: "issuer", Audience: "audience"}},
+		"lock TTL":       {Auth: valid, LockTTL: time.Millisecond},
+		"Rate":           {Auth: valid, Limits: hub.Limits{Rate: -1}},
+		"origin":         {Auth: valid, Origins: []string{"["}},
+	} {
+		config.Store = store
+		_, err := hub.New(config)
+		contains(t, fmt.Sprint(err), cause)
+	}
+}
+
+func TestOnlyListedOriginsConnect(t *testing.T) {
+	t.Parallel()
+	r := startEmbedded(t, func(c *hub.Config) { c.Origins = []string{"https://app.example.com/", "*.example.org"} })
+	for origin, want := range map[string]int{
+		r.URL: 101, "https://app.example.com": 101, "https://a.example.org": 101,
+		"http://app.example.com": 403, "https://example.net": 403, "null": 403,
+	} {
+		conn, response, err := websocket.Dial(t.Context(), r.URL+"/v1/docs/doc/ws", &websocket.DialOptions{HTTPClient: r.HTTP, HTTPHeader: http.Header{"Origin": {origin}}})
+		if err == nil {
+			_ = conn.CloseNow()
+		}
+		equal(t, fmt.Sprint(origin, response.StatusCode), fmt.Sprint(origin, want))
+	}
+}
