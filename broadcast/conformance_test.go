@@ -100,7 +100,9 @@ func (f *fixture) commit(doc string, c *broadcast.Commit) broadcast.Head {
 	return c.Entry.Head
 }
 
-func (f *fixture) load(doc string) broadcast.Loaded { return testkit.Must(f.store.Load(f.Context(), doc)) }
+func (f *fixture) load(doc string) broadcast.Loaded {
+	return testkit.Must(f.store.Load(f.Context(), doc))
+}
 
 func (f *fixture) log(doc string, after broadcast.Position) broadcast.Page {
 	return testkit.Must(f.store.Log(f.Context(), doc, after))

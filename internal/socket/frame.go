@@ -43,7 +43,8 @@ func writeFrame(w frameWriter, messages [][]byte) error {
 	default:
 		header = binary.BigEndian.AppendUint64(append(header, 127), uint64(size))
 	}
-	separator := append(header, '[')
+	header = append(header, '[')
+	separator := header
 	for _, m := range messages {
 		_, _ = w.Write(separator)
 		_, _ = w.Write(m)

@@ -45,7 +45,8 @@ func (e Endpoint) Dial(doc string) *Client {
 	e.T.Cleanup(func() {
 		c.Break()
 		c.Unpause()
-		for range c.frames { //nolint:revive // waits for receive
+		for range c.frames {
+			continue // until receive has ended
 		}
 	})
 	return c
