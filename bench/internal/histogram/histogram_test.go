@@ -11,8 +11,8 @@ func TestPercentilesAreAtMostOnePercentHigh(t *testing.T) {
 	var h histogram.Histogram
 	for _, unit := range []time.Duration{time.Nanosecond, time.Microsecond, time.Millisecond, time.Hour} {
 		h.Reset()
-		for i := range time.Duration(1000) {
-			h.Record((i + 1) * unit)
+		for i := range 1000 {
+			h.Record(time.Duration(i+1) * unit)
 		}
 		if got := h.Count(); got != 1000 {
 			t.Errorf("counted %d, want 1000", got)
