@@ -79,7 +79,7 @@ func (s *meddledStore) ScanParts(ctx context.Context, doc string, row func(strin
 
 type option func(*hub.Config)
 
-func newHub(t *testing.T, store broadcast.Store, options ...option) *hub.Hub {
+func newHub(t testing.TB, store broadcast.Store, options ...option) *hub.Hub {
 	config := hub.Config{Store: store, Auth: hub.Auth{Secret: []byte(testkit.Secret)}}
 	for _, apply := range options {
 		apply(&config)
@@ -90,7 +90,7 @@ func newHub(t *testing.T, store broadcast.Store, options ...option) *hub.Hub {
 	return h
 }
 
-func serve(t *testing.T, store *meddledStore, options ...option) *replica {
+func serve(t testing.TB, store *meddledStore, options ...option) *replica {
 	h := newHub(t, store, options...)
 	// Every test runs under a prefix, so none can depend on the root.
 	server := httptest.NewServer(http.StripPrefix("/tools/collab", h))
@@ -98,13 +98,17 @@ func serve(t *testing.T, store *meddledStore, options ...option) *replica {
 	return &replica{Endpoint: testkit.NewEndpoint(t, server.URL+"/tools/collab"), hub: h, store: store}
 }
 
-func startEmbedded(t *testing.T, options ...option) *replica {
-	return serve(t, &meddledStore{Store: testkit.Must(embedded.Open(t.TempDir())), ahead: new(atomic.Int64)}, options...)
+func startEmbedded(t testing.TB, options ...option) *replica {
+	return startEmbeddedIn(t, t.TempDir(), options...)
+}
+
+func startEmbeddedIn(t testing.TB, dir string, options ...option) *replica {
+	return serve(t, &meddledStore{Store: testkit.Must(embedded.Open(dir)), ahead: new(atomic.Int64)}, options...)
 }
 
 // A cluster is the replicas of one Redis.
 type cluster struct {
-	t     *testing.T
+	t     testing.TB
 	redis *testkit.Redis
 	ahead atomic.Int64
 }
@@ -112,7 +116,7 @@ type cluster struct {
 // leaseTerm is short enough to wait for, and long enough for a loaded machine.
 const leaseTerm = 3 * time.Second
 
-func newCluster(t *testing.T) *cluster { return &cluster{t: t, redis: testkit.StartRedis(t)} }
+func newCluster(t testing.TB) *cluster { return &cluster{t: t, redis: testkit.StartRedis(t)} }
 
 func (c *cluster) start(options ...option) *replica { return c.startAt(c.redis.Addr, options...) }
 

@@ -107,7 +107,7 @@ func TestAClientThatStopsReadingIsCutOffAndDelaysNobody(t *testing.T) {
 		seq := writer.Write(fmt.Sprint("k", i%3), text(1<<20)).Seq
 		writer.Changes = nil
 		for _, c := range others {
-			c.Skim(seq)
+			c.Skim(`"seq":%d,`, seq)
 		}
 	}
 	writer.See(func() bool { _, here := writer.Members[laggard.Welcome.Session]; return !here })

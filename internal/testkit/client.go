@@ -183,15 +183,16 @@ func (c *Client) Reach(seq int64) {
 	c.See(func() bool { return c.Seq >= seq })
 }
 
-// Skim waits for the change with a seq, without the cost of decoding. The client is of no other use afterwards.
-func (c *Client) Skim(seq int64) {
+// Skim waits for a frame that contains text, without the cost of decoding. The View is of no use afterwards.
+func (c *Client) Skim(text string, args ...any) {
 	c.t.Helper()
+	wanted := fmt.Appendf(nil, text, args...)
 	for frame := range c.frames {
-		if bytes.Contains(frame, fmt.Appendf(nil, `"seq":%d,`, seq)) {
+		if bytes.Contains(frame, wanted) {
 			return
 		}
 	}
-	c.t.Fatalf("the socket closed before change %d", seq)
+	c.t.Fatalf("the socket closed before %s", wanted)
 }
 
 // Post sends a request with the next id, which it returns. Fields is JSON without the braces.

@@ -1,0 +1,121 @@
+package hub_test
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/collabhub/collabhub/internal/testkit"
+)
+
+// These time single large operations. The load generator in bench/ measures steady traffic.
+
+// onEachStore gives a benchmark a replica, and a way to another that has nothing loaded.
+func onEachStore(b *testing.B, run func(b *testing.B, r *replica, another func() *replica)) {
+	b.Run("embedded", func(b *testing.B) {
+		dir := b.TempDir()
+		r := startEmbeddedIn(b, dir)
+		run(b, r, func() *replica {
+			_, _ = r.hub.Shutdown(b.Context()), r.store.Close()
+			r = startEmbeddedIn(b, dir)
+			return r
+		})
+	})
+	b.Run("redis", func(b *testing.B) {
+		c := newCluster(b)
+		run(b, c.start(), func() *replica { return c.start() })
+	})
+}
+
+func fill(r *replica, parts int) {
+	for i := 0; i < parts; i += 50_000 {
+		r.Expect(http.StatusOK, ann, "POST /v1/docs/doc/write", "{"+paste(0, fmt.Sprint(i, ":"), min(parts, 50_000), `"twenty bytes of text"`)+"}")
+	}
+}
+
+func BenchmarkPasteOf100000Parts(b *testing.B) {
+	onEachStore(b, func(b *testing.B, r *replica, _ func() *replica) {
+		fields := paste(0, "k", 100_000, `"twenty bytes of text"`)
+		for i := 0; b.Loop(); i++ {
+			a := r.Join(fmt.Sprint("doc", i), ann)
+			a.Post("%s", fields)
+			a.Skim(`{"type":"ok"`)
+		}
+	})
+}
+
+func BenchmarkOpen(b *testing.B) {
+	for _, parts := range []int{100, 100_000, 1_000_000} {
+		b.Run(fmt.Sprint(parts, " parts"), func(b *testing.B) {
+			onEachStore(b, func(b *testing.B, r *replica, another func() *replica) {
+				fill(r, parts)
+				join := func() {
+					c := r.Hello("doc", reader)
+					c.Skim(`{"type":"ready"}`)
+					c.Close(1000)
+				}
+				b.Run("join", func(b *testing.B) {
+					for b.Loop() {
+						join()
+					}
+				})
+				b.Run("REST read", func(b *testing.B) {
+					request := testkit.Must(http.NewRequestWithContext(b.Context(), http.MethodGet, r.URL+"/v1/docs/doc", nil))
+					request.Header.Set("Authorization", "Bearer "+reader)
+					for b.Loop() {
+						response := testkit.Must(r.HTTP.Do(request))
+						testkit.Must(io.Copy(io.Discard, response.Body))
+						_ = response.Body.Close()
+					}
+				})
+				for name, first := range map[string]func(){
+					"cold join":      join,
+					"cold REST lock": func() { r.Expect(http.StatusOK, ann, "POST /v1/docs/doc/lock", `{"keys":["a"]}`) },
+				} {
+					b.Run(name, func(b *testing.B) {
+						for b.Loop() {
+							b.StopTimer()
+							r = another()
+							b.StartTimer()
+							first()
+						}
+					})
+				}
+			})
+		})
+	}
+}
+
+func BenchmarkLockWith10000Held(b *testing.B) {
+	onEachStore(b, func(b *testing.B, r *replica, _ func() *replica) {
+		for owner := range 10 {
+			keys := make([]string, 1000)
+			for i := range keys {
+				keys[i] = fmt.Sprintf(`"%d:%d"`, owner, i)
+			}
+			r.Expect(http.StatusOK, ben, "POST /v1/docs/doc/lock", fmt.Sprintf(`{"owner":"%d","keys":[%s]}`, owner, strings.Join(keys, ",")))
+		}
+		for b.Loop() {
+			r.Expect(http.StatusOK, ann, "POST /v1/docs/doc/lock", `{"keys":["a"]}`)
+		}
+	})
+}
+
+func Benchmark5000ReadersJoin(b *testing.B) {
+	onEachStore(b, func(b *testing.B, r *replica, _ func() *replica) {
+		for i := 0; b.Loop(); i++ {
+			crowd := make([]*testkit.Client, 5000)
+			for j := range crowd {
+				crowd[j] = r.Hello(fmt.Sprint("doc", i), reader)
+			}
+			for _, c := range crowd {
+				c.Skim(`{"type":"ready"}`)
+			}
+			for _, c := range crowd {
+				c.Break()
+			}
+		}
+	})
+}
