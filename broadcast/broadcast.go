@@ -62,7 +62,7 @@ type Peers interface {
 	Replica() string
 	// Dead reports whether a replica's lease has run out.
 	Dead(ctx context.Context, replica string) (bool, error)
-	// Watch tells w what other replicas do with a document, until stop is called.
+	// Watch tells w what replicas do with a document, until stop is called.
 	// It does not block. A document has one watcher at a time.
 	Watch(doc string, w Watcher) (stop func())
 	// Signal passes a payload to the other watchers, at most once and without storing it.
@@ -71,7 +71,7 @@ type Peers interface {
 
 // A Watcher hears of a document by the fast path, which may lose things. Its methods must not block.
 type Watcher interface {
-	// Committed announces another replica's batch. A large one comes without its
+	// Committed announces a batch, even one of ours. A large one comes without its
 	// Body. Wait is how long the next turn may last, or zero if it is ours or nobody's.
 	Committed(entry Entry, wait time.Duration)
 	Signalled(payload []byte)
@@ -79,6 +79,8 @@ type Watcher interface {
 	Listening()
 	// ReplicasChanged says that Replica or Dead may have a new answer.
 	ReplicasChanged()
+	// LeaseLapsed says that this replica has been cut off for so long that the others may have evicted it.
+	LeaseLapsed()
 }
 
 // A Position is a place in a document's log.

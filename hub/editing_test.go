@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -67,12 +68,17 @@ func TestRequestsAreAnsweredInOrderHoweverManyWait(t *testing.T) {
 			}
 			frame += fmt.Sprintf(`,{"id":%d,%s}`, id, fields)
 		}
-		a.Send("%s]", frame)
+		a.Send(`%s,{"type":"ping"}]`, frame)
+		equal(t, a.Next().Type, "welcome")
 		for id := int64(1); id <= 300; id++ {
 			reply := a.Until(func(m testkit.Message) bool { return m.ID != nil })
 			equal(t, []any{*reply.ID, reply.Type == "error"}, []any{id, id%7 == 0})
 		}
 		equal(t, a.Values, values{"a": "300"})
+
+		// Had all those replies been lost, the same would come again.
+		a.Send("[%s]", frame[strings.Index(frame, `{"id"`):])
+		equal(t, []any{a.Answer(1).Seq, a.Answer(300).Seq}, []any{int64(2), a.Seq})
 	})
 }
 

@@ -48,7 +48,7 @@ func TestBadRequestsGetAnErrorThatNamesTheCause(t *testing.T) {
 		contains(t, a.Expect(c.code, "%s", c.fields).Message, c.cause)
 	}
 	for frame, cause := range map[string]string{
-		``: "invalid JSON", `7`: "JSON object", `[{"type":"ping"}`: "invalid JSON", `[1,2,3]`: "JSON object", `[] []`: "follows",
+		``: "invalid JSON", `7`: "JSON object", `[{"type":"ping"}`: "invalid JSON", `[1]`: "JSON object", `[] []`: "follows",
 		`{"type":"renew"}`: "needs an id", `{"type":"hello"}`: "first message", `{"type":"cursor","state":` + text(16<<10+1) + `}`: "a cursor",
 	} {
 		a.Send("%s", frame)
@@ -69,6 +69,25 @@ func TestAMessageFarOverTheLimitIsRefusedOnce(t *testing.T) {
 	a.Expect("too_large", "%s", testkit.Set(0, "a", text(1<<20)))
 	equal(t, a.Write("a", "1").Seq, 2)
 	r.Hello("doc", text(1<<20)).ExpectClose("too_large", 1008)
+}
+
+func TestEachRequestInABadFrameIsAnswered(t *testing.T) {
+	t.Parallel()
+	a := startEmbedded(t, limits(hub.Limits{MessageBytes: 1000})).Join("doc", ann)
+	a.Send(`[{"type":"cursor","state":1,"state":2},7,{"id":1,"type":"renew","title":{"id":9}}]`)
+	equal(t, a.Answer(1).Type, "ok")
+	a.Send(`[{"type":"ping"},{"id":2,"type":"renew"},{%s,"id":3},{"id":4,"type":"renew"}]`, testkit.Set(0, "id", text(2000)))
+	equal(t, []string{a.Answer(2).Code, a.Answer(3).Code, a.Answer(4).Code}, []string{"too_large", "too_large", "too_large"})
+	a.Send(`[{"id":5,"type":"renew"}, {"id":6,"type":}]`)
+	equal(t, []string{a.Answer(5).Type, a.Answer(6).Code}, []string{"ok", "invalid"})
+}
+
+func TestASmallRequestCannotAskForAHugeConflict(t *testing.T) {
+	t.Parallel()
+	r := startEmbedded(t)
+	a := r.Join("doc", ann)
+	r.Expect(http.StatusOK, ben, "POST /v1/docs/doc/write", "{"+paste(0, "k", 8, text(600_000))+"}")
+	equal(t, len(a.Expect("conflict", "%s", paste(0, "k", 8, "1")).Parts), 2)
 }
 
 func TestRequestsOverTheRateAreRefusedAndRemembered(t *testing.T) {

@@ -1,7 +1,11 @@
 package hub_test
 
 import (
+	"context"
+	"fmt"
+	"net"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -96,4 +100,65 @@ func TestAnIdleRoomUnloadsAndIsSweptBeforeItsNextUse(t *testing.T) {
 		equal(t, r.Values("doc"), values{"a": "1"})
 		equal(t, r.store.scans.Load(), 1)
 	})
+}
+
+func TestARefreshAtAnyMomentKeepsAnIdleClientConnected(t *testing.T) {
+	inVirtualTime(t, func(_ *testing.T, r *replica) {
+		a := r.Join("doc", editor("ann"))
+		for idle := time.Second; idle < time.Minute; idle += 4 * time.Second {
+			time.Sleep(idle)
+			a.Expect("ok", `"type":"token","token":%q`, editor("ann"))
+		}
+	})
+}
+
+func TestARefreshWhoseReplyWasLostStillCounts(t *testing.T) {
+	inVirtualTime(t, func(_ *testing.T, r *replica) {
+		a := r.Join("doc", testkit.TokenFor("ann", "doc", hub.Editor, time.Minute))
+		r.store.failNextCommit(storeAnyway)
+		a.Expect("unavailable", `"type":"token","token":%q`, editor("ann"))
+		a.Send(`{"id":1,"type":"token","token":%q}`, editor("ann"))
+		a.Await("ok")
+		time.Sleep(time.Hour)
+		a.Lock("a")
+	})
+}
+
+func TestAFloodFromAClientThatHasGoneLeavesNoGhost(t *testing.T) {
+	inVirtualTime(t, func(t *testing.T, r *replica) {
+		b := r.Join("doc", editor("ben"))
+		for _, message := range []string{`{"type":"cursor","state":%d}`, `{"type":"renew","id":%d}`} {
+			a, flood := r.Join("doc", editor("ann")), make([]string, 50_000)
+			for i := range flood {
+				flood[i] = fmt.Sprintf(message, i)
+			}
+			a.Send("[%s]", strings.Join(flood, ","))
+			a.Break()
+			gone := time.Now()
+			awaitLeave(b)
+			equal(t, time.Since(gone) < 2*time.Second, true)
+		}
+	})
+}
+
+func TestASlowLinkGetsPastALargeChange(t *testing.T) {
+	inVirtualTime(t, func(t *testing.T, r *replica) {
+		slow := r.Endpoint
+		dial := r.HTTP.Transport.(*http.Transport).DialContext
+		slow.HTTP = &http.Client{Transport: &http.Transport{DialContext: func(ctx context.Context, network, addr string) (net.Conn, error) {
+			conn, err := dial(ctx, network, addr)
+			return slowConn{conn}, err
+		}}}
+		a, b := r.Join("doc", editor("ann")), slow.Join("doc", editor("ben"))
+		b.Reach(a.Write("a", text(1<<20)).Seq)
+		equal(t, b.Lock("a").Since-b.Changes[0].At > 40_000, true)
+	})
+}
+
+// A slowConn reads 20 KB a second.
+type slowConn struct{ net.Conn }
+
+func (c slowConn) Read(p []byte) (int, error) {
+	time.Sleep(100 * time.Millisecond)
+	return c.Conn.Read(p[:min(len(p), 2000)])
 }

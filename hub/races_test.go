@@ -13,6 +13,17 @@ import (
 
 var errLost = errors.New("the reply was lost")
 
+// failNextCommit leaves the outcome of the next commit unknown, also when it is sent again.
+func (s *meddledStore) failNextCommit(first func(commitFunc)) {
+	s.onNextCommit(func(commit commitFunc) (outcome, error) {
+		first(commit)
+		s.onNextCommit(func(commitFunc) (outcome, error) { return outcome{}, errLost })
+		return outcome{}, errLost
+	})
+}
+
+func storeAnyway(commit commitFunc) { _, _ = commit() }
+
 func restSet(key, value string) string { return "{" + testkit.Set(0, key, value) + "}" }
 
 func TestACommitWhoseReplyIsLostIsFoundBehindAnother(t *testing.T) {
@@ -36,12 +47,10 @@ func TestAfterUnavailableNothingLaterIsDecidedFirst(t *testing.T) {
 		t.Run(fmt.Sprint("stored=", stored), func(t *testing.T) {
 			onBothStores(t, func(t *testing.T, r1, r2 *replica) {
 				a := r1.Join("doc", ann)
-				r1.store.onNextCommit(func(commit commitFunc) (outcome, error) {
+				r1.store.failNextCommit(func(commit commitFunc) {
 					if stored {
-						_, _ = commit()
+						storeAnyway(commit)
 					}
-					r1.store.onNextCommit(func(commitFunc) (outcome, error) { return outcome{}, errLost })
-					return outcome{}, errLost
 				})
 				first, second := testkit.Set(1, "a", "1"), testkit.Set(1, "a", "2")
 				a.Expect("unavailable", "%s", first)
@@ -55,14 +64,22 @@ func TestAfterUnavailableNothingLaterIsDecidedFirst(t *testing.T) {
 	}
 }
 
+func TestACommitThatLandsLateIsHeard(t *testing.T) {
+	t.Parallel()
+	r := newCluster(t).start()
+	a := r.Join("doc", ann)
+	late := make(chan commitFunc, 1)
+	r.store.failNextCommit(func(commit commitFunc) { late <- commit })
+	r.Expect(http.StatusServiceUnavailable, ben, "POST /v1/docs/doc/write", restSet("b", "1"))
+	equal(t, r.Values("doc"), values{})
+	equal(t, testkit.Must((<-late)()).Stored, true)
+	a.Reach(2)
+}
+
 func TestAJoinWhoseOutcomeIsUnknownLeavesNoGhost(t *testing.T) {
 	onBothStores(t, func(t *testing.T, r1, r2 *replica) {
 		b := r2.Join("doc", ben)
-		r1.store.onNextCommit(func(commit commitFunc) (outcome, error) {
-			_, _ = commit()
-			r1.store.onNextCommit(func(commitFunc) (outcome, error) { return outcome{}, errLost })
-			return outcome{}, errLost
-		})
+		r1.store.failNextCommit(storeAnyway)
 		r1.Hello("doc", ann).ExpectClose("unavailable", 1013)
 		r1.pass("doc", 0)
 		r2.pass("doc", 11*time.Second)
@@ -96,9 +113,9 @@ func TestACutOffReplicaNeverGuessesAndComesBackUnderANewID(t *testing.T) {
 	cutOff.Expect(http.StatusServiceUnavailable, ann, "GET /v1/docs/doc/locks", "")
 	contains(t, awaitLeave(b).Raw, `{"key":"a","reason":"left"}`)
 	b.Write("a", "2")
+	a.ExpectClose("unavailable", 1013)
 
 	link.Restore()
-	a.ExpectClose("unavailable", 1013)
 	testkit.Eventually(t, "the replica has a lease again", func() bool {
 		return c.redis.HExists(t.Context(), "collabhub:replicas", cutOff.store.Replica()).Val()
 	})

@@ -6,10 +6,16 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/collabhub/collabhub/internal/auth"
 	"github.com/collabhub/collabhub/internal/document"
 	"github.com/collabhub/collabhub/internal/rawjson"
+)
+
+const (
+	chunkBytes   = 64 << 10
+	stallTimeout = 15 * time.Second
 )
 
 // A restCall is an authenticated request. Doc and author are set if its path names a document.
@@ -134,6 +140,15 @@ func setContentType(w http.ResponseWriter, mediaType string) {
 	w.Header().Set("Cache-Control", "no-store")
 }
 
-func writeLine(w http.ResponseWriter, body any) {
-	_, _ = w.Write(append(rawjson.Marshal(body), '\n')) // nobody is left to tell of a failure
+func writeLine(w http.ResponseWriter, body any) { write(w, append(rawjson.Marshal(body), '\n')) }
+
+// write reports false if the client has gone, or takes nothing for a long while.
+func write(w http.ResponseWriter, data []byte) bool {
+	for chunk := range slices.Chunk(data, chunkBytes) {
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(stallTimeout)) // a wrapped writer may have none
+		if _, err := w.Write(chunk); err != nil {
+			return false
+		}
+	}
+	return true
 }

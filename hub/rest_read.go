@@ -12,9 +12,6 @@ import (
 	"github.com/collabhub/collabhub/lock"
 )
 
-// chunkBytes is how much of a document is encoded before it is written.
-const chunkBytes = 64 << 10
-
 type summary struct {
 	Kind  string `json:"kind"`
 	Title string `json:"title,omitzero"`
@@ -48,13 +45,13 @@ func (h *Hub) read(c *restCall) *document.Refusal {
 			chunk = append(chunk, ',')
 		}
 		if chunk = wire.AppendPart(chunk, part); len(chunk) >= chunkBytes {
-			if _, err := c.ResponseWriter.Write(chunk); err != nil {
-				break
+			if !write(c.ResponseWriter, chunk) {
+				return nil
 			}
 			chunk = chunk[:0]
 		}
 	}
-	_, _ = c.ResponseWriter.Write(append(chunk, "]}\n"...))
+	write(c.ResponseWriter, append(chunk, "]}\n"...))
 	return nil
 }
 

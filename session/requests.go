@@ -1,36 +1,61 @@
 package session
 
 import (
-	"sync"
+	"iter"
 	"time"
 
 	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/rawjson"
 	"github.com/collabhub/collabhub/internal/wire"
 )
 
-func (s *session) handle(m wire.Message) {
-	if m.ID != nil {
-		s.request(m)
-		return
+// maxIdleReplies bounds the pongs and errors that one frame earns for messages without an id.
+const maxIdleReplies = 64
+
+func (s *session) handleFrame(messages iter.Seq[wire.Message]) {
+	var cursor rawjson.Value
+	chatter := 0
+	for m := range messages {
+		switch {
+		case m.ID != nil:
+			if !s.request(m) {
+				return
+			}
+		case m.Type == wire.TypeCursor && m.Refusal == nil:
+			cursor = m.Cursor
+		case chatter < maxIdleReplies:
+			chatter++
+			s.send(idleReply(m))
+		}
 	}
-	time.Sleep(s.chatter.Reserve().Delay())
-	switch {
-	case m.Refusal != nil:
-		s.send(wire.Error(nil, m.Refusal))
-	case m.Type == wire.TypePing:
-		s.send(wire.Pong)
-	case m.Type == wire.TypeCursor:
-		s.conn.MoveCursor(m.Cursor)
-	default:
-		s.send(wire.Error(nil, document.Refuse(document.Invalid, "only the first message is a hello; use \"token\" for a fresh token")))
+	if cursor != nil {
+		s.conn.MoveCursor(cursor)
+	}
+	if cursor != nil || chatter > 0 {
+		s.pace()
 	}
 }
 
-func (s *session) request(m wire.Message) {
-	if !s.requests.Allow() {
-		m.Refusal = document.Refuse(document.RateLimited, "a session may send %d requests a second", s.server.Limits.Rate)
-	}
+func idleReply(m wire.Message) []byte {
 	switch {
+	case m.Refusal != nil:
+		return wire.Error(nil, m.Refusal)
+	case m.Type == wire.TypePing:
+		return wire.Pong
+	}
+	return wire.Error(nil, document.Refuse(document.Invalid, `only the first message is a hello; use "token" for a fresh token`))
+}
+
+func (s *session) pace() { time.Sleep(s.chatter.Reserve().Delay()) }
+
+// request reports false if the rest of the frame is a flood from a client that has gone.
+func (s *session) request(m wire.Message) bool {
+	switch {
+	case !s.requests.Allow():
+		refusal := document.Refuse(document.RateLimited, "a session may send %d requests a second", s.server.Limits.Rate)
+		s.submit(*m.ID, document.Rejected{Refusal: refusal, Action: m.Action}, 0, nil)
+		s.pace() // a refusal is stored too
+		return !s.socket.Ended()
 	case m.Refusal != nil:
 		s.submit(*m.ID, document.Rejected{Refusal: m.Refusal}, 0, nil)
 	case m.Type == wire.TypeToken:
@@ -38,20 +63,21 @@ func (s *session) request(m wire.Message) {
 	default:
 		s.submit(*m.ID, m.Action, m.Size, nil)
 	}
+	return true
 }
 
-// submit waits for room in the window. If the request is then granted, and for the first time, it calls granted.
-func (s *session) submit(id int64, action document.Action, size int, granted func()) {
+// submit waits for room in the window, and passes the request on. The room calls answered, if there is one.
+func (s *session) submit(id int64, action document.Action, size int, answered func(document.Result)) {
 	s.window.enter(size, s.server.Limits.MessageBytes)
 	s.conn.Submit(id, action, size, func(result document.Result) {
-		if granted != nil && result.Refusal == nil && !result.Repeated && !result.Stale {
-			granted()
+		if answered != nil {
+			answered(result)
 		}
 		s.window.leave(size)
 	})
 }
 
-// refresh takes a new token. Its expiry counts only together with its role, so only once the room has that.
+// refresh takes a new token.
 func (s *session) refresh(m wire.Message) {
 	identity, refusal := s.server.Verifier.Verify(m.Token)
 	if refusal == nil && identity.User != s.user {
@@ -67,30 +93,10 @@ func (s *session) refresh(m wire.Message) {
 		s.conn.Leave(document.Departed, new(wire.GoodbyeFor(refusal)))
 		return
 	}
-	s.submit(*m.ID, document.Reauthorize{Name: identity.Name, Role: role}, 0, func() { s.setExpiry(identity.Expires) })
-}
-
-// A window bounds a session's unanswered requests, in number and in bytes.
-// While it is full nothing is read, so the rest wait in the client's socket.
-type window struct {
-	mu       sync.Mutex
-	freed    sync.Cond
-	requests int
-	bytes    int
-}
-
-func (w *window) enter(size, maxBytes int) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for w.requests >= document.Window || w.requests > 0 && w.bytes+size > maxBytes {
-		w.freed.Wait()
-	}
-	w.requests, w.bytes = w.requests+1, w.bytes+size
-}
-
-func (w *window) leave(size int) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.requests, w.bytes = w.requests-1, w.bytes-size
-	w.freed.Signal()
+	s.submit(*m.ID, document.Reauthorize{Name: identity.Name, Role: role}, 0, func(result document.Result) {
+		// A token's expiry counts only together with its role.
+		if result.Session.Role == role {
+			s.setExpiry(identity.Expires)
+		}
+	})
 }

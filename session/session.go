@@ -27,7 +27,7 @@ type session struct {
 	socket *socket.Conn
 	doc    string
 
-	// Requests over the rate are refused. Anything else has no id to refuse, and is slowed instead.
+	// Requests over the rate are refused. Those refusals, and frames with other messages, are slowed to the same rate.
 	requests, chatter *rate.Limiter
 	window            window
 
@@ -36,7 +36,6 @@ type session struct {
 	conn     *room.Conn // nil until it has joined
 	draining bool
 	ended    bool
-	pinged   bool
 	// The hello is due, and later the token ends, at expires.
 	expires time.Time
 	timer   *time.Timer
@@ -63,15 +62,19 @@ func (s *session) greet() bool {
 	if err != nil {
 		return false
 	}
-	for m := range wire.ParseFrame(frame, s.server.Limits) {
-		if s.conn != nil {
-			s.handle(m)
-		} else if !s.join(m) {
-			return false
+	s.handleFrame(func(yield func(wire.Message) bool) {
+		for m := range wire.ParseFrame(frame, s.server.Limits) {
+			next := yield
+			if s.conn == nil {
+				next = s.join
+			}
+			if !next(m) {
+				return
+			}
 		}
-	}
+	})
 	if s.conn == nil {
-		s.refuse(noHello())
+		s.refuse(noHello()) // unless join has said goodbye already
 	}
 	return s.conn != nil
 }
@@ -131,11 +134,9 @@ func (s *session) listen() {
 		frame, err := s.socket.Read(limits.MessageBytes)
 		switch code, closed := socket.CloseCode(err); {
 		case err == nil:
-			for m := range wire.ParseFrame(frame, limits) {
-				s.handle(m)
-			}
+			s.handleFrame(wire.ParseFrame(frame, limits))
 		case errors.Is(err, socket.ErrOversized):
-			s.handle(wire.Oversized(frame, limits.MessageBytes))
+			s.handleFrame(wire.Oversized(s.socket.Oversized(), limits.MessageBytes))
 		case closed && code != wire.CloseWillResume:
 			s.conn.Leave(document.Departed, nil)
 			return

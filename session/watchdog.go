@@ -20,16 +20,16 @@ func (s *session) setExpiry(expires time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.expires = expires
-	s.schedule()
+	s.schedule(min(s.socket.Silence(), pingAfter-1))
 }
 
-func (s *session) schedule() {
+// schedule is given the silence that was acted on, so that no ping is skipped between two readings of it.
+func (s *session) schedule(silence time.Duration) {
 	if s.ended {
 		return
 	}
-	silence := s.socket.Silence()
 	next := pingAfter - silence
-	if s.pinged {
+	if silence >= pingAfter {
 		next = brokenAfter - silence
 	}
 	next = min(next, time.Until(s.expires))
@@ -55,10 +55,10 @@ func (s *session) watch() {
 	case silence >= brokenAfter:
 		s.socket.Abort()
 	default:
-		if s.pinged = silence >= pingAfter; s.pinged {
+		if silence >= pingAfter {
 			s.socket.Ping()
 		}
-		s.schedule()
+		s.schedule(silence)
 	}
 }
 

@@ -115,5 +115,5 @@ end
 if #entry > MAX_PUBLISHED then
   entry = string.match(entry, '^[^\n]*')
 end
-redis.call('PUBLISH', channel, replica .. ' c' .. (next_holder or '') .. ':' .. next_length .. ' ' .. entry)
+redis.call('PUBLISH', channel, 'c' .. (next_holder or '') .. ':' .. next_length .. ' ' .. entry)
 return 1

@@ -12,6 +12,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/redis/go-redis/v9"
 	"go.uber.org/zap"
+
+	"github.com/collabhub/collabhub/broadcast"
 )
 
 const renewalsPerTerm = 10
@@ -94,8 +96,8 @@ func (l *lease) renew(ctx context.Context, self string, registering bool) error 
 	return nil
 }
 
-// keep renews the lease until ctx ends, and calls changed when the replicas are not the same.
-func (l *lease) keep(ctx context.Context, changed func()) {
+// keep renews the lease until ctx ends, and tells the watchers what that shows.
+func (l *lease) keep(ctx context.Context, tellAll func(func(broadcast.Watcher))) {
 	ticker := time.NewTicker(l.term / renewalsPerTerm)
 	defer ticker.Stop()
 	for reachable := true; ; {
@@ -114,7 +116,10 @@ func (l *lease) keep(ctx context.Context, changed func()) {
 		}
 		reachable = err == nil
 		if !slices.Equal(before.replicas, l.latest.Load().replicas) {
-			changed()
+			tellAll(broadcast.Watcher.ReplicasChanged)
+		}
+		if !reachable && time.Since(before.localTime) >= l.term {
+			tellAll(broadcast.Watcher.LeaseLapsed)
 		}
 	}
 }

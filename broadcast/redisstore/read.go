@@ -12,8 +12,13 @@ import (
 	"github.com/collabhub/collabhub/internal/document"
 )
 
-// scanRows keeps each step of a scan short, because Redis serves nobody else during it.
-const scanRows = 2000
+// Each step of a scan is kept short, because Redis serves nobody else during it.
+// It begins with few rows, since they may be large, and adapts to what it finds.
+const (
+	minScanRows = 16
+	maxScanRows = 2000
+	scanBytes   = 1 << 20
+)
 
 // Log returns the entries that are still kept beyond a position.
 func (s *Store) Log(ctx context.Context, doc string, after broadcast.Position) (broadcast.Page, error) {
@@ -57,18 +62,22 @@ func (s *Store) Load(ctx context.Context, doc string) (broadcast.Loaded, error) 
 func (s *Store) ScanParts(ctx context.Context, doc string, row func(key string, value []byte) error) error {
 	k := keysOf(doc)
 	var value []byte
+	rows := int64(minScanRows)
 	for cursor, more := uint64(0), true; more; more = cursor != 0 {
 		var pairs []string
 		var err error
-		if pairs, cursor, err = s.client.HScan(ctx, k.table(document.Parts), cursor, "", scanRows).Result(); err != nil {
+		if pairs, cursor, err = s.client.HScan(ctx, k.table(document.Parts), cursor, "", rows).Result(); err != nil {
 			return fmt.Errorf("scan the parts: %w", err)
 		}
+		size := int64(1)
 		for i := 0; i < len(pairs); i += 2 {
 			value = append(value[:0], pairs[i+1]...)
 			if err := row(pairs[i], value); err != nil {
 				return err
 			}
+			size += int64(len(value))
 		}
+		rows = max(minScanRows, min(rows*scanBytes/size, rows*8, maxScanRows))
 	}
 
 	tx := s.client.TxPipeline()

@@ -79,7 +79,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	ctx, s.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	s.running.Go(func() { s.pipeline.run(ctx) })
 	s.running.Go(func() { s.subscriber.run(ctx) })
-	s.running.Go(func() { s.keep(ctx, s.subscriber.replicasChanged) })
+	s.running.Go(func() { s.keep(ctx, s.subscriber.tellAll) })
 	return s, nil
 }
 
@@ -138,7 +138,7 @@ func (s *Store) Watch(doc string, w broadcast.Watcher) (stop func()) {
 // Signal publishes a payload, unless Redis is too far behind to take it.
 func (s *Store) Signal(doc string, payload []byte) {
 	channel := keysOf(doc).channel(s.channelPrefix)
-	s.pipeline.post("publish", channel, append([]byte(s.Replica()+" "+signalMark), payload...))
+	s.pipeline.post("publish", channel, append([]byte(signalMark+s.Replica()+" "), payload...))
 }
 
 // keys is a document's hash tag. Escaping keeps braces out of it, so that no id

@@ -58,6 +58,7 @@ func (w watcher) Committed(e broadcast.Entry, wait time.Duration) {
 }
 func (w watcher) Signalled(payload []byte) { w <- "signal " + string(payload) }
 func (w watcher) Listening()               { w <- "listening" }
+func (w watcher) LeaseLapsed()             {}
 func (w watcher) ReplicasChanged()         {}
 
 func watch(t *testing.T, s *Store) watcher {
@@ -116,6 +117,7 @@ func TestLosersTakeTurns(t *testing.T) {
 	fast, slow, slower := open(t, server.URL()), open(t, server.URL()), open(t, server.URL())
 	fastHears, slowerHears := watch(t, fast), watch(t, slower)
 	head := commit(t, fast, next(broadcast.Head{}, "1", time.Hour))
+	fastHears.expect(t, "1 1, wait 0s")
 	slowerHears.expect(t, "1 1, wait 0s")
 
 	if wait := lose(t, slow, next(broadcast.Head{}, "2", time.Hour)).Wait; wait != 0 {
@@ -137,7 +139,7 @@ func TestLosersTakeTurns(t *testing.T) {
 	commit(t, slow, next(head, "5", time.Hour))
 }
 
-func TestWatchersHearOfOtherReplicasInTheSameDatabase(t *testing.T) {
+func TestWatchersHearOfTheSameDatabase(t *testing.T) {
 	server := testkit.StartRedis(t)
 	a, b, elsewhere := open(t, server.URL()), open(t, server.URL()), open(t, server.URL()+"/1")
 	aHears, bHears := watch(t, a), watch(t, b)
@@ -147,6 +149,8 @@ func TestWatchersHearOfOtherReplicasInTheSameDatabase(t *testing.T) {
 	bHears.expect(t, "5 small, wait 0s")
 	commit(t, a, next(head, strings.Repeat("x", maxPublished), 0))
 	bHears.expect(t, "65541 , wait 0s")
+	aHears.expect(t, "5 small, wait 0s")
+	aHears.expect(t, "65541 , wait 0s")
 	b.Signal("doc", []byte("hello"))
 	aHears.expect(t, "signal hello")
 

@@ -13,8 +13,8 @@ import (
 	"github.com/collabhub/collabhub/broadcast"
 )
 
-// A message is its replica's id, a space, and a mark. After commitMark come the
-// next turn as "replica:milliseconds", a space, and the entry.
+// A message is a mark, a word, a space and a payload. A commit's word is the next
+// turn, as "replica:milliseconds", and a signal's is the replica that sent it.
 const (
 	commitMark = "c"
 	signalMark = "s"
@@ -71,11 +71,11 @@ func (s *subscriber) watcher(channel string) broadcast.Watcher {
 	return s.watchers[channel]
 }
 
-func (s *subscriber) replicasChanged() {
+func (s *subscriber) tellAll(tell func(broadcast.Watcher)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, w := range s.watchers {
-		w.ReplicasChanged()
+		tell(w)
 	}
 }
 
@@ -174,12 +174,10 @@ func (s *subscriber) receive(ctx context.Context, pubsub *redis.PubSub) error {
 
 func (s *subscriber) deliver(w broadcast.Watcher, message string) {
 	self := s.self()
-	origin, message, _ := strings.Cut(message, " ")
-	if origin == self {
-		return
-	}
-	if payload, ok := strings.CutPrefix(message, signalMark); ok {
-		w.Signalled([]byte(payload))
+	if signal, ok := strings.CutPrefix(message, signalMark); ok {
+		if origin, payload, _ := strings.Cut(signal, " "); origin != self {
+			w.Signalled([]byte(payload))
+		}
 		return
 	}
 	turn, text, _ := strings.Cut(strings.TrimPrefix(message, commitMark), " ")

@@ -20,12 +20,14 @@ type Draft struct {
 	changes []*Change
 	// arrivals holds who joins in the last change, and is nil unless that is one of presence alone.
 	arrivals map[string]bool
+	// answered holds the sessions that have an outcome in this draft.
+	answered map[string]bool
 	wiped    Wipe
 }
 
 // Begin starts a draft at the store's time. Its id must be unique, because it may come to name an epoch.
 func (s *State) Begin(id string, now time.Time, settings *Settings) *Draft {
-	return &Draft{State: s, before: *s, settings: settings, id: id, now: now, at: now.UnixMilli()}
+	return &Draft{State: s, before: *s, settings: settings, id: id, now: now, at: now.UnixMilli(), answered: map[string]bool{}}
 }
 
 func (d *Draft) emit(change *Change) {

@@ -73,7 +73,7 @@ func (s *State) Apply(entry []byte) (Effects, error) {
 	if err := rawjson.Unmarshal(lines[0], &h); err != nil {
 		return Effects{}, fmt.Errorf("read a log entry: %w", err)
 	}
-	if err := s.applyHeader(&h); err != nil {
+	if err := s.applyMeta(h.Meta); err != nil {
 		return Effects{}, err
 	}
 	effects := Effects{Changes: lines[1:], Wiped: h.Wipe}
@@ -89,20 +89,25 @@ func (s *State) Apply(entry []byte) (Effects, error) {
 	}
 	s.empty(h.Wipe)
 	s.eachTable(func(_ Table, t table) { t.settle() })
-	return effects, nil
+	return effects, s.applyRows(&h)
 }
 
-func (s *State) applyHeader(h *header) error {
-	if h.Meta != nil {
-		meta, err := ParseMeta(h.Meta)
-		if err != nil {
-			return err
-		}
-		if meta.Floor > s.Floor && s.HasContent() {
-			s.content.prune(meta.Floor)
-		}
-		s.Meta = meta
+func (s *State) applyMeta(text []byte) error {
+	if text == nil {
+		return nil
 	}
+	meta, err := ParseMeta(text)
+	if err != nil {
+		return err
+	}
+	if meta.Floor > s.Floor && s.HasContent() {
+		s.content.prune(meta.Floor)
+	}
+	s.Meta = meta
+	return nil
+}
+
+func (s *State) applyRows(h *header) error {
 	for name, rows := range [...]map[string]rawjson.Value{Sessions: h.Sessions, Outcomes: h.Outcomes, Receipts: h.Receipts} {
 		for key, value := range rows {
 			if bytes.Equal(value, null) {

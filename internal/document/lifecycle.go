@@ -97,8 +97,12 @@ func (w Wipe) Tables() []Table {
 }
 
 func (d *Draft) wipe(extent Wipe) {
+	receipts := d.receipts.rows
 	d.wiped = extent
 	d.empty(extent)
+	if extent == WipeEverything {
+		d.carryReceipts(receipts)
+	}
 }
 
 func (s *State) empty(extent Wipe) {

@@ -1,11 +1,9 @@
 package document
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/collabhub/collabhub/lock"
 )
@@ -38,7 +36,7 @@ func outcomeOf(id int64, result Result) outcome {
 }
 
 func (d *Draft) repeat(o outcome, r Request) Result {
-	result := Result{Seq: o.Seq, Repeated: true}
+	result := Result{Seq: o.Seq}
 	if o.Code != "" {
 		result.Refusal = &Refusal{Code: o.Code, Message: o.Message, Locks: o.Locks}
 		if d.HasContent() {
@@ -47,6 +45,9 @@ func (d *Draft) repeat(o outcome, r Request) Result {
 			}
 		}
 		return result
+	}
+	if rejected, ok := r.Action.(Rejected); ok {
+		r.Action = rejected.Action
 	}
 	// Locks that have ended since are left out: nobody should believe that they hold one.
 	switch action := r.Action.(type) {
@@ -62,36 +63,55 @@ func (d *Draft) repeat(o outcome, r Request) Result {
 
 // decideWithOutcome decides a session's request unless it has been decided before.
 func (d *Draft) decideWithOutcome(r Request) Result {
-	slots := d.outcomes.rows[r.Author.Session]
-	oldest, overtaken := 0, false
-	for i, o := range slots {
-		if o == nil {
-			continue
-		}
-		if o.ID == r.ID {
-			return d.repeat(*o, r)
-		}
-		overtaken = overtaken || o.ID > r.ID
-		if slots[oldest] == nil || o.ID < slots[oldest].ID {
+	session := r.Author.Session
+	slots := d.outcomes.rows[session]
+	oldest, newest := 0, 0
+	for i := range slots {
+		if lastID(slots[i]) < lastID(slots[oldest]) {
 			oldest = i
 		}
+		if lastID(slots[i]) > lastID(slots[newest]) {
+			newest = i
+		}
 	}
-	if overtaken {
-		return refused(Invalid, "request ids must rise, and %d is not one of the last %d; it was not applied now", r.ID, Window)
+	if len(slots) > 0 && r.ID <= lastID(slots[newest]) {
+		return d.repeatFrom(slots, r)
 	}
 
 	result := d.perform(r.Action, r.Author)
-	slot := oldest
-	if len(slots) < Window {
-		slot = len(slots)
+	o := outcomeOf(r.ID, result)
+	switch {
+	case d.answered[session] && o.Locks == nil && o.Keys == nil && len(slots[newest]) < Window:
+		d.outcomes.put(slotKey(session, newest), append(slots[newest], o))
+	case len(slots) < Window:
+		d.outcomes.put(slotKey(session, len(slots)), []outcome{o})
+	default:
+		d.outcomes.put(slotKey(session, oldest), []outcome{o})
 	}
-	d.outcomes.put(slotKey(r.Author.Session, slot), outcomeOf(r.ID, result))
+	d.answered[session] = true
 	return result
 }
 
-// outcomeRows gives each session Window slots. A row each means that a request
-// stores one small row, however many came before it.
-type outcomeRows map[string][]*outcome
+func (d *Draft) repeatFrom(slots [][]outcome, r Request) Result {
+	for _, slot := range slots {
+		if i := slices.IndexFunc(slot, func(o outcome) bool { return o.ID == r.ID }); i >= 0 {
+			return d.repeat(slot[i], r)
+		}
+	}
+	return refused(Invalid, "request ids must rise; if %d was decided before, its outcome is no longer known, and it was not applied again", r.ID)
+}
+
+func lastID(slot []outcome) int64 {
+	if len(slot) == 0 {
+		return -1
+	}
+	return slot[len(slot)-1].ID
+}
+
+// outcomeRows gives each session Window slots, each a row with the outcomes of one
+// batch. A batch thus stores one small row, and a client that sends far ahead of
+// its replies, so that its requests share batches, is remembered that much further.
+type outcomeRows map[string][][]outcome
 
 func slotKey(session string, slot int) string { return strconv.Itoa(slot) + "/" + session }
 
@@ -101,22 +121,22 @@ func parseSlotKey(key string) (session string, slot int) {
 	return session, int(parsed)
 }
 
-func (r outcomeRows) get(key string) (outcome, bool) {
+func (r outcomeRows) get(key string) ([]outcome, bool) {
 	session, slot := parseSlotKey(key)
 	if slots := r[session]; slot < len(slots) && slots[slot] != nil {
-		return *slots[slot], true
+		return slots[slot], true
 	}
-	return outcome{}, false
+	return nil, false
 }
 
-func (r outcomeRows) put(key string, o outcome) {
+func (r outcomeRows) put(key string, outcomes []outcome) {
 	session, slot := parseSlotKey(key)
 	slots := r[session]
 	if slot >= len(slots) {
-		slots = append(slots, make([]*outcome, slot+1-len(slots))...)
+		slots = append(slots, make([][]outcome, slot+1-len(slots))...)
 		r[session] = slots
 	}
-	slots[slot] = &o
+	slots[slot] = outcomes
 }
 
 func (r outcomeRows) remove(key string) {
@@ -131,70 +151,4 @@ func (r outcomeRows) remove(key string) {
 	if r[session] = slots; len(slots) == 0 {
 		delete(r, session)
 	}
-}
-
-// Idempotency identifies a request that has no session.
-type Idempotency struct {
-	Key    string // a digest of the user and their key
-	Digest string // of the request's body
-}
-
-// A receipt is the outcome of a request that had an idempotency key.
-type receipt struct {
-	Outcome outcome `json:"outcome"`
-	Digest  string  `json:"digest"`
-	Until   int64   `json:"until"`
-}
-
-func (d *Draft) decideWithReceipt(r Request) Result {
-	if earlier, ok := d.receipts.rows.get(r.Once.Key); ok {
-		if earlier.Digest != r.Once.Digest {
-			return refused(Invalid, "this Idempotency-Key has been used with another body")
-		}
-		return d.repeat(earlier.Outcome, r)
-	}
-	if len(d.receipts.rows.byKey) >= maxReceipts {
-		return refused(RateLimited, "a document takes %d idempotency keys an hour", maxReceipts)
-	}
-	result := d.perform(r.Action, r.Author)
-	if r.Author.Role.Includes(r.Action.needs()) && !d.Deleted {
-		d.receipts.put(r.Once.Key, receipt{outcomeOf(0, result), r.Once.Digest, d.deadline(ResumeFor, time.Minute)})
-	}
-	return result
-}
-
-type receiptRows struct {
-	byKey map[string]receipt
-	// No receipt's time is up before this.
-	earliest int64
-}
-
-func newReceiptRows() *receiptRows {
-	return &receiptRows{byKey: map[string]receipt{}, earliest: math.MaxInt64}
-}
-
-func (r *receiptRows) get(key string) (receipt, bool) {
-	found, ok := r.byKey[key]
-	return found, ok
-}
-
-func (r *receiptRows) put(key string, value receipt) {
-	r.byKey[key] = value
-	r.earliest = min(r.earliest, value.Until)
-}
-
-func (r *receiptRows) remove(key string) { delete(r.byKey, key) }
-
-func (r *receiptRows) overdue(at int64) (keys []string) {
-	if at < r.earliest {
-		return nil
-	}
-	r.earliest = math.MaxInt64
-	for key, value := range r.byKey {
-		r.earliest = min(r.earliest, value.Until)
-		if value.Until <= at {
-			keys = append(keys, key)
-		}
-	}
-	return keys
 }

@@ -40,8 +40,6 @@ type Result struct {
 	// Session is set by Join and Reauthorize.
 	Session Session
 	Resumed bool
-	// Repeated marks the remembered outcome of a request that was decided before.
-	Repeated bool
 	// Stale marks a request from a connection that no longer speaks for its
 	// session. It was not decided, and gets no answer.
 	Stale bool
@@ -105,7 +103,11 @@ func (d *Draft) perform(action Action, by Author) Result {
 
 // Rejected stands for a request that was refused before it reached the rules.
 // It passes through them so that it is answered in order, and remembered.
-type Rejected struct{ Refusal *Refusal }
+type Rejected struct {
+	Refusal *Refusal
+	// Action is what it asked for, if that is known.
+	Action Action
+}
 
 func (Rejected) needs() Role { return Reader }
 

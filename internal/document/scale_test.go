@@ -87,7 +87,7 @@ func TestASessionRemembersAWindowOfOutcomes(t *testing.T) {
 		write(id)
 	}
 	for id := int64(100 - Window); id < 100; id++ {
-		if result := write(id); !result.Repeated || result.Seq != id+2 {
+		if result := write(id); result.Seq != id+2 {
 			t.Fatalf("request %d again: %+v", id, result)
 		}
 	}

@@ -69,7 +69,7 @@ type presence struct {
 	members  journal[Member, memberRows]
 	locks    journal[lock.Lock, lockRows]
 	sessions journal[Session, *sessionRows]
-	outcomes journal[outcome, outcomeRows]
+	outcomes journal[[]outcome, outcomeRows]
 	receipts journal[receipt, *receiptRows]
 }
 

@@ -133,16 +133,10 @@ func (w *world) agree(what string, other *State) {
 func contentsOf(s *State) map[string]any {
 	sessions := *s.sessions.rows
 	sessions.earliest = 0
-	outcomes := map[string]outcome{}
-	for session, slots := range s.outcomes.rows {
-		for slot, o := range slots {
-			outcomes[slotKey(session, slot)] = *o
-		}
-	}
 	parts := s.content.rows
 	return map[string]any{
 		"meta": s.Meta, "seq": s.Seq, "members": s.Members(), "locks": s.Locks(), "sessions": sessions,
-		"outcomes": outcomes, "receipts": s.receipts.rows.byKey,
+		"outcomes": s.outcomes.rows, "receipts": s.receipts.rows.byKey,
 		"parts": parts.byKey, "totals": [2]int{parts.live, parts.bytes},
 	}
 }

@@ -75,7 +75,7 @@ func (w Write) check(d *Draft, by Author) (edit, *Refusal) {
 
 func (d *Draft) checkBase(keys []string, base int64, session string) *Refusal {
 	var current []Part
-	room := d.settings.MessageBytes
+	room := d.settings.ValueBytes // so that a small request cannot ask for a huge reply
 	for _, key := range keys {
 		if room > 0 && d.changedSince(key, base, session) {
 			part := d.part(key)

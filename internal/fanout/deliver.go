@@ -62,6 +62,7 @@ func (f *Feed) handle(e *event) {
 		s.index, s.sent = len(f.subscribers), len(f.changes)
 		f.subscribers = append(f.subscribers, s)
 		s.Sink.Stream(e.prologue)
+		e.then()
 	case detachEvent:
 		f.send(s, nil)
 		last := len(f.subscribers) - 1

@@ -92,9 +92,9 @@ func (f *Feed) Reply(s *Subscriber, message []byte) {
 	f.staged = append(f.staged, event{kind: replyEvent, subscriber: s, message: message})
 }
 
-// Attach sends a subscriber its prologue, and then everything that is queued from now on.
-func (f *Feed) Attach(s *Subscriber, prologue iter.Seq[[]byte]) {
-	f.staged = append(f.staged, event{kind: attachEvent, subscriber: s, prologue: prologue})
+// Attach sends a subscriber its prologue, calls then, and goes on with all that is queued from now on.
+func (f *Feed) Attach(s *Subscriber, prologue iter.Seq[[]byte], then func()) {
+	f.staged = append(f.staged, event{kind: attachEvent, subscriber: s, prologue: prologue, then: then})
 }
 
 // Detach sends an attached subscriber what it is owed, and calls then.

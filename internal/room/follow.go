@@ -49,21 +49,14 @@ func (r *room) load() error {
 	if err != nil {
 		return err
 	}
-	meta, err := document.ParseMeta(loaded.Meta)
+	state, err := restore(loaded)
 	if err != nil {
+		r.checkOrphans = false // trying again will not help, so the room may go
 		return err
-	}
-	state := document.NewState(meta, loaded.Head.Seq)
-	for table, rows := range loaded.Rows {
-		for _, row := range rows {
-			if err := state.Restore(table, row.Key, row.Value); err != nil {
-				return err
-			}
-		}
 	}
 	if loaded.Damaged {
 		r.repair = max(r.repair, resetPresence)
-		if meta.KeepUntil > r.store.Now().UnixMilli() {
+		if state.KeepUntil > r.store.Now().UnixMilli() {
 			r.log.Warn("the store has lost members or locks; all sessions of the document begin anew", zap.String("doc", r.doc))
 		}
 	}
@@ -71,6 +64,22 @@ func (r *room) load() error {
 	r.checkLeases, r.checkOrphans = true, true
 	r.caughtUp()
 	return nil
+}
+
+func restore(loaded broadcast.Loaded) (*document.State, error) {
+	meta, err := document.ParseMeta(loaded.Meta)
+	if err != nil {
+		return nil, err
+	}
+	state := document.NewState(meta, loaded.Head.Seq)
+	for table, rows := range loaded.Rows {
+		for _, row := range rows {
+			if err := state.Restore(table, row.Key, row.Value); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return state, nil
 }
 
 // loadContent reads the parts while others may be writing, and replays the log over them.

@@ -23,7 +23,7 @@ type call struct {
 	done func(*document.State, document.Result)
 }
 
-// A notice is another replica's commit, as the fast path announced it.
+// A notice is a commit, as the fast path announced it.
 type notice struct {
 	entry broadcast.Entry
 	wait  time.Duration
@@ -38,6 +38,7 @@ type mail struct {
 	listening       bool
 	missed          bool
 	replicasChanged bool
+	leaseLapsed     bool
 	cursorsWanted   bool
 }
 
@@ -103,3 +104,5 @@ func (in *inbox) Committed(entry broadcast.Entry, wait time.Duration) {
 func (in *inbox) Listening() { in.post(func(m *mail) { m.listening = true }) }
 
 func (in *inbox) ReplicasChanged() { in.post(func(m *mail) { m.replicasChanged = true }) }
+
+func (in *inbox) LeaseLapsed() { in.post(func(m *mail) { m.leaseLapsed = true }) }

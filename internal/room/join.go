@@ -145,7 +145,8 @@ func (r *room) attach(a arrival, seq int64, presence []byte, catchUp iter.Seq[[]
 			}
 		}
 		yield(wire.Ready)
+	}, func() {
+		a.conn = c
+		close(a.done)
 	})
-	a.conn = c
-	close(a.done)
 }

@@ -94,6 +94,11 @@ func (r *room) step(m mail) error {
 	}
 	r.behind = r.behind || m.listening || m.missed || !now.Before(r.checkAt)
 	r.checkLeases = r.checkLeases || m.listening || m.replicasChanged
+	if m.leaseLapsed && len(r.conns) > 0 {
+		// Their locks may have new holders by now, and another replica may be able to serve them.
+		r.dismiss(wire.Resync)
+		r.checkOrphans = true
+	}
 	if err := r.ctx.Err(); err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package socket
 
 import (
-	"bufio"
 	"bytes"
 	"iter"
 	"net"
@@ -17,10 +16,7 @@ const (
 	linger = time.Second
 )
 
-var (
-	frameBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-	slowWriters  = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, frameBytes) }}
-)
+var frameBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // An outbox writes straight to the connection while the kernel takes it all.
 // Only when that would block does it queue, and start a goroutine until the queue is empty.
@@ -57,12 +53,13 @@ func (o *outbox) send(messages [][]byte) bool {
 	defer o.mu.Unlock()
 	switch {
 	case o.sealed || len(messages) == 0:
-	case o.queued > o.limit:
-		o.sealed, o.dropped = true, true
-		o.queue = slices.DeleteFunc(o.queue, func(it item) bool { return it.wire == nil })
-		return false
 	case o.writing || o.direct == nil || arraySize(messages) > frameBytes:
 		for _, m := range messages {
+			if o.queued > o.limit {
+				o.sealed, o.dropped = true, true
+				o.queue = slices.DeleteFunc(o.queue, func(it item) bool { return it.wire == nil })
+				return false
+			}
 			o.enqueue(item{message: m})
 		}
 	default:
@@ -124,6 +121,12 @@ func (o *outbox) seal() {
 	o.sealed = true
 }
 
+func (o *outbox) isSealed() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.sealed
+}
+
 // close ends reading now, and the connection once the queue is written.
 func (o *outbox) close() {
 	o.mu.Lock()
@@ -135,99 +138,4 @@ func (o *outbox) close() {
 	} else {
 		_ = o.conn.Close()
 	}
-}
-
-func (o *outbox) drain() {
-	w := slowWriters.Get().(*bufio.Writer)
-	w.Reset(o.conn)
-	defer slowWriters.Put(w)
-	defer w.Reset(nil)
-
-	for {
-		first, messages, ok := o.next()
-		if !ok {
-			return
-		}
-		switch {
-		case first.stream != nil:
-			o.writeStream(w, first.stream)
-		case first.wire != nil:
-			_, _ = w.Write(first.wire)
-		default:
-			_ = writeFrame(w, messages)
-		}
-		if w.Flush() != nil { // it also reports any error above
-			o.fail()
-		}
-	}
-}
-
-// next takes an item, and if that is a message, as many as fill a frame.
-func (o *outbox) next() (first item, messages [][]byte, ok bool) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if len(o.queue) == 0 {
-		o.queue, o.writing = nil, false
-		if o.closed {
-			_ = o.conn.Close()
-		}
-		return item{}, nil, false
-	}
-	first = o.queue[0]
-	taken, size := 1, first.size()
-	if first.message != nil {
-		messages = append(messages, first.message)
-		for _, it := range o.queue[1:] {
-			if it.message == nil || size+it.size() > frameBytes {
-				break
-			}
-			messages = append(messages, it.message)
-			taken, size = taken+1, size+it.size()
-		}
-	}
-	clear(o.queue[:taken])
-	o.queue, o.queued = o.queue[taken:], o.queued-size
-	return first, messages, true
-}
-
-// writeStream gathers small messages into frames.
-func (o *outbox) writeStream(w *bufio.Writer, messages iter.Seq[[]byte]) {
-	var gathered []byte
-	flush := func(run []byte) bool {
-		if len(run) == 0 {
-			return true
-		}
-		err := writeFrame(w, [][]byte{run})
-		o.progress() // pings wait behind a stream, so taking it must count as a sign of life
-		o.mu.Lock()
-		defer o.mu.Unlock()
-		return err == nil && !o.dropped
-	}
-	for m := range messages {
-		if len(gathered)+len(m) > frameBytes {
-			if !flush(gathered) {
-				return
-			}
-			gathered = gathered[:0]
-		}
-		switch {
-		case len(m) > frameBytes:
-			if !flush(m) {
-				return
-			}
-		case len(gathered) > 0:
-			gathered = append(append(gathered, ','), m...)
-		default:
-			gathered = append(gathered, m...)
-		}
-	}
-	flush(gathered)
-}
-
-// fail leaves the connection to the reader, which may yet find a close frame in it.
-func (o *outbox) fail() {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.sealed, o.queue, o.queued = true, nil, 0
-	_ = o.conn.SetReadDeadline(time.Now().Add(linger))
 }

@@ -31,14 +31,14 @@ const (
 	closeTimeout = 5 * time.Second
 )
 
-// ErrOversized comes with the start of a message that was over the limit. The connection is still usable.
+// ErrOversized means that a message is over the limit. The connection is still usable.
 var ErrOversized = errors.New("the message is too large")
 
 // A Conn is one WebSocket. One goroutine reads; any may call the other methods.
 type Conn struct {
 	ws  *websocket.Conn
 	net *transport
-	// oversized is the rest of the last message, which the next Read skips.
+	// oversized is the last message, whose unread part the next Read skips.
 	oversized io.Reader
 
 	mu      sync.Mutex
@@ -105,10 +105,14 @@ func (c *Conn) read(limit int) ([]byte, error) {
 	}
 	message, err := io.ReadAll(io.LimitReader(reader, int64(limit)+1))
 	if err == nil && len(message) > limit {
-		c.oversized, err = reader, ErrOversized
+		c.oversized = io.MultiReader(bytes.NewReader(message), reader)
+		return nil, ErrOversized
 	}
 	return message, err
 }
+
+// Oversized returns the message for which Read has just returned ErrOversized.
+func (c *Conn) Oversized() io.Reader { return c.oversized }
 
 // CloseCode returns the code of the close frame that ended a Read, if one did.
 func CloseCode(err error) (code int, ok bool) {
@@ -151,7 +155,13 @@ func (c *Conn) Close(code int, reason string) {
 }
 
 // Abort cuts the connection.
-func (c *Conn) Abort() { _ = c.net.Conn.Close() }
+func (c *Conn) Abort() {
+	c.net.out.seal()
+	_ = c.net.Conn.Close()
+}
+
+// Ended reports whether nothing more can be sent.
+func (c *Conn) Ended() bool { return c.net.out.isSealed() }
 
 // Release frees the connection once the reader is done with it.
 func (c *Conn) Release() {

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"io"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -11,7 +12,7 @@ import (
 )
 
 // action reads the request of the given type.
-func (f *fields) action(kind string, limits *document.Limits) (document.Action, *document.Refusal) {
+func (f *requestFields) action(kind string, limits *document.Limits) (document.Action, *document.Refusal) {
 	switch kind {
 	case "lock":
 		return f.lock(limits)
@@ -26,7 +27,7 @@ func (f *fields) action(kind string, limits *document.Limits) (document.Action, 
 	return nil, document.Refuse(document.Invalid, "%.40q is not a type of message", kind)
 }
 
-func (f *fields) lock(limits *document.Limits) (document.Lock, *document.Refusal) {
+func (f *requestFields) lock(limits *document.Limits) (document.Lock, *document.Refusal) {
 	keys, refusal := f.keys(limits)
 	claim := document.Lock{Keys: keys, Takeover: f.Takeover}
 	if refusal == nil && len(keys) == 0 {
@@ -41,7 +42,7 @@ func (f *fields) lock(limits *document.Limits) (document.Lock, *document.Refusal
 	return claim, refusal
 }
 
-func (f *fields) keys(limits *document.Limits) ([]string, *document.Refusal) {
+func (f *requestFields) keys(limits *document.Limits) ([]string, *document.Refusal) {
 	if f.Keys.items == nil {
 		return nil, nil
 	}
@@ -58,14 +59,14 @@ func (f *fields) keys(limits *document.Limits) ([]string, *document.Refusal) {
 	return keys, nil
 }
 
-func (f *fields) write(limits *document.Limits) (document.Write, *document.Refusal) {
+func (f *requestFields) write(limits *document.Limits) (document.Write, *document.Refusal) {
 	if f.Base == nil || *f.Base < 0 {
 		return document.Write{}, document.Refuse(document.Invalid, "a write needs a base: the seq that you had seen when the edit began")
 	}
 	if f.Ops.items == nil {
 		return document.Write{}, document.Refuse(document.Invalid, "a write needs ops")
 	}
-	w := document.Write{Base: *f.Base, Epoch: f.Epoch, Unlock: f.Unlock, Ops: make([]document.Op, len(f.Ops.items))}
+	w := document.Write{Base: *f.Base, Unlock: f.Unlock, Ops: make([]document.Op, len(f.Ops.items))}
 	for i := range f.Ops.items {
 		o := &f.Ops.items[i]
 		if refusal := checkLength("a key", o.Key, limits.KeyBytes); refusal != nil {
@@ -103,7 +104,7 @@ func nestsDeeper(value []byte, limit int) bool {
 	if bytes.Count(value, []byte{'['})+bytes.Count(value, []byte{'{'}) <= limit {
 		return false
 	}
-	for dec := lenientDecoder(value); dec.StackDepth() <= limit; {
+	for dec := lenientDecoder(bytes.NewBuffer(value)); dec.StackDepth() <= limit; {
 		if _, err := dec.ReadToken(); err != nil {
 			return false
 		}
@@ -111,6 +112,6 @@ func nestsDeeper(value []byte, limit int) bool {
 	return true
 }
 
-func lenientDecoder(data []byte) *jsontext.Decoder {
-	return jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+func lenientDecoder(r io.Reader) *jsontext.Decoder {
+	return jsontext.NewDecoder(r, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }

@@ -21,8 +21,8 @@ func ParseBody(call string, data []byte, limits *document.Limits) (Body, *docume
 	if len(data) == 0 {
 		data = []byte("{}")
 	}
-	f, refusal := decode(data, limits)
-	if refusal != nil {
+	var f bodyFields
+	if refusal := f.decode(data, &f, limits); refusal != nil {
 		return Body{}, refusal
 	}
 	if call == "create" {
@@ -32,13 +32,25 @@ func ParseBody(call string, data []byte, limits *document.Limits) (Body, *docume
 		return Body{}, refusal
 	}
 	action, refusal := f.action(call, limits)
-	if w, ok := action.(document.Write); ok && refusal == nil && w.Base > 0 && w.Epoch == "" {
-		refusal = document.Refuse(document.Invalid, "a write with a base above 0 needs the epoch that came with it")
+	if w, ok := action.(document.Write); ok && refusal == nil {
+		if w.Base > 0 && f.Epoch == "" {
+			return Body{}, document.Refuse(document.Invalid, "a write with a base above 0 needs the epoch that came with it")
+		}
+		w.Epoch = f.Epoch
+		action = w
 	}
 	return Body{Action: action, Owner: string(f.Owner)}, refusal
 }
 
-func (f *fields) create() (Body, *document.Refusal) {
+type bodyFields struct {
+	requestFields
+	Epoch string `json:"epoch"`
+	Owner text   `json:"owner"`
+	Kind  text   `json:"kind"`
+	Title *text  `json:"title"`
+}
+
+func (f *bodyFields) create() (Body, *document.Refusal) {
 	body := Body{Action: document.Create{Kind: string(f.Kind), Title: (*string)(f.Title)}}
 	if f.Title == nil {
 		return body, nil

@@ -1,10 +1,12 @@
 package wire
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"iter"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -20,8 +22,8 @@ const (
 	TypePing   = "ping"
 )
 
-// maxID is the largest integer that JavaScript holds exactly.
-const maxID = 1<<53 - 1
+// validID admits the integers that JavaScript holds exactly.
+func validID(id int64) bool { return id >= 0 && id < 1<<53 }
 
 // Resume says which session a hello continues, and how far the client had read.
 type Resume struct {
@@ -52,33 +54,31 @@ func ParseFrame(frame []byte, limits *document.Limits) iter.Seq[Message] {
 			yield(parseMessage(frame, limits))
 			return
 		}
-		dec := lenientDecoder(frame)
+		dec := lenientDecoder(bytes.NewBuffer(frame))
 		_, err := dec.ReadToken()
 		for err == nil && dec.PeekKind() != jsontext.KindEndArray {
 			start := dec.InputOffset()
 			var element jsontext.Value
 			if element, err = dec.ReadValue(); err != nil {
-				yield(Message{ID: salvageID(frame[start:]), Refusal: refuseSyntax(err, limits)})
+				rest := bytes.TrimLeft(frame[start:], ", \t\r\n")
+				refuseEach(io.MultiReader(strings.NewReader("["), bytes.NewReader(rest)), refuseSyntax(err, limits))(yield)
 				return
 			}
-			m := parseMessage(element, limits)
-			// One answer is enough for a frame that is full of nonsense.
-			if !yield(m) || m.Refusal != nil && m.ID == nil && m.Type == "" {
+			if !yield(parseMessage(element, limits)) {
 				return
 			}
 		}
-		for err == nil && dec.StackDepth() > 0 {
-			_, err = dec.ReadToken()
-		}
+		_, _ = dec.ReadToken() // the end of the array, as peeked
 		if _, err = dec.ReadToken(); !errors.Is(err, io.EOF) {
 			yield(Message{Refusal: document.Refuse(document.Invalid, "invalid JSON: text follows the array")})
 		}
 	}
 }
 
-// Oversized stands for a frame that is over the limit, of which only the start was kept.
-func Oversized(start []byte, limit int) Message {
-	return Message{ID: salvageID(start), Refusal: RefuseOversized(limit)}
+// Oversized refuses each request in a frame that is over the limit.
+func Oversized(frame io.Reader, limit int) iter.Seq[Message] {
+	// The decoder holds a whole string at a time, so it must stop somewhere.
+	return refuseEach(io.LimitReader(frame, 4*int64(limit)), RefuseOversized(limit))
 }
 
 // RefuseOversized returns the refusal of a message or body that is over the limit.
@@ -87,9 +87,18 @@ func RefuseOversized(limit int) *document.Refusal {
 }
 
 func parseMessage(data []byte, limits *document.Limits) Message {
-	f, refusal := decode(data, limits)
-	if refusal != nil {
-		return Message{ID: salvageID(data), Refusal: refusal}
+	var f struct {
+		requestFields
+		Type   text           `json:"type"`
+		ID     *int64         `json:"id"`
+		Token  string         `json:"token"`
+		Resume *Resume        `json:"resume"`
+		State  jsontext.Value `json:"state"`
+	}
+	if refusal := f.decode(data, &f, limits); refusal != nil {
+		for m := range refuseEach(bytes.NewBuffer(data), refusal) {
+			return m
+		}
 	}
 	m := Message{Type: string(f.Type), Size: len(data)}
 	switch m.Type {
@@ -112,30 +121,38 @@ func parseMessage(data []byte, limits *document.Limits) Message {
 }
 
 func (m *Message) setID(id *int64) {
-	if id != nil && *id >= 0 && *id <= maxID {
+	if id != nil && validID(*id) {
 		m.ID = id
 	} else if m.Refusal == nil {
 		m.Refusal = document.Refuse(document.Invalid, "a request needs an id, an integer from 0 to 2^53-1")
 	}
 }
 
-// salvageID finds the id of the first message in text that may be broken or cut
-// short. With it, a client knows which request failed, and does not send it again for ever.
-func salvageID(data []byte) *int64 {
-	for len(data) > 0 && data[0] != '{' {
-		data = data[1:]
-	}
-	dec := lenientDecoder(data)
-	_, err := dec.ReadToken()
-	for err == nil && dec.PeekKind() == jsontext.KindString {
-		name, _ := dec.ReadValue()
-		isID := string(name) == `"id"`
-		var value jsontext.Value
-		if value, err = dec.ReadValue(); err == nil && isID {
-			if id, err := strconv.ParseInt(string(value), 10, 64); err == nil && id >= 0 && id <= maxID {
-				return &id
+// refuseEach yields a refusal for every id that it can make out in a frame that
+// is not usable, or else one without an id. A client then knows which requests
+// failed, and does not send them again for ever.
+func refuseEach(frame io.Reader, refusal *document.Refusal) iter.Seq[Message] {
+	return func(yield func(Message) bool) {
+		dec, messageDepth := lenientDecoder(frame), 1
+		if dec.PeekKind() == jsontext.KindBeginArray {
+			messageDepth++
+		}
+		found := false
+		for token, err := dec.ReadToken(); err == nil && dec.StackDepth() > 0; token, err = dec.ReadToken() {
+			kind, length := dec.StackIndex(dec.StackDepth())
+			isName := kind == jsontext.KindBeginObject && length%2 == 1
+			if dec.StackDepth() != messageDepth || !isName || token.String() != "id" {
+				continue
+			}
+			value, _ := dec.ReadValue()
+			if id, err := strconv.ParseInt(string(value), 10, 64); err == nil && validID(id) {
+				if found = true; !yield(Message{ID: &id, Refusal: refusal}) || messageDepth == 1 {
+					return
+				}
 			}
 		}
+		if !found {
+			yield(Message{Refusal: refusal})
+		}
 	}
-	return nil
 }

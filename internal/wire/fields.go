@@ -13,14 +13,8 @@ import (
 	"github.com/collabhub/collabhub/internal/document"
 )
 
-// fields is all that any message or body may say.
-type fields struct {
-	Type   text           `json:"type"`
-	ID     *int64         `json:"id"`
-	Token  string         `json:"token"`
-	Resume *Resume        `json:"resume"`
-	State  jsontext.Value `json:"state"`
-
+// requestFields is what a lock, unlock or write says, over WebSocket and REST alike.
+type requestFields struct {
 	Keys     list[text] `json:"keys"`
 	TTL      *int64     `json:"ttl"`
 	Takeover bool       `json:"takeover"`
@@ -29,11 +23,6 @@ type fields struct {
 	Base   *int64   `json:"base"`
 	Ops    list[op] `json:"ops"`
 	Unlock bool     `json:"unlock"`
-
-	Epoch string `json:"epoch"`
-	Owner text   `json:"owner"`
-	Kind  text   `json:"kind"`
-	Title *text  `json:"title"`
 }
 
 type op struct {
@@ -46,26 +35,27 @@ type op struct {
 // surrogate escape, as JavaScript strings can.
 var loneSurrogates = jsontext.AllowInvalidUTF8(true)
 
-func decode(data []byte, limits *document.Limits) (*fields, *document.Refusal) {
+// decode fills message, a struct that embeds f.
+func (f *requestFields) decode(data []byte, message any, limits *document.Limits) *document.Refusal {
 	if !utf8.Valid(data) {
-		return nil, document.Refuse(document.Invalid, "the message is not valid UTF-8")
+		return document.Refuse(document.Invalid, "the message is not valid UTF-8")
 	}
-	f := &fields{Keys: list[text]{max: limits.LockKeys}, Ops: list[op]{max: limits.Ops}}
-	err := json.Unmarshal(data, f, loneSurrogates)
+	f.Keys.max, f.Ops.max = limits.LockKeys, limits.Ops
+	err := json.Unmarshal(data, message, loneSurrogates)
 	semantic, wellFormed := errors.AsType[*json.SemanticError](err)
 	switch {
 	case err == nil:
-		return f, nil
+		return nil
 	case f.Keys.overflowed:
-		return nil, document.Refuse(document.TooLarge, "a request may name %d lock keys", limits.LockKeys)
+		return document.Refuse(document.TooLarge, "a request may name %d lock keys", limits.LockKeys)
 	case f.Ops.overflowed:
-		return nil, document.Refuse(document.TooLarge, "a write may have %d ops", limits.Ops)
+		return document.Refuse(document.TooLarge, "a write may have %d ops", limits.Ops)
 	case !wellFormed:
-		return nil, refuseSyntax(err, limits)
+		return refuseSyntax(err, limits)
 	case semantic.JSONPointer == "":
-		return nil, document.Refuse(document.Invalid, "a message is a JSON object")
+		return document.Refuse(document.Invalid, "a message is a JSON object")
 	}
-	return nil, document.Refuse(document.Invalid, "%.100s has a value that it cannot take", semantic.JSONPointer)
+	return document.Refuse(document.Invalid, "%.100s has a value that it cannot take", semantic.JSONPointer)
 }
 
 func refuseSyntax(err error, limits *document.Limits) *document.Refusal {
