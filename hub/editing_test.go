@@ -60,15 +60,15 @@ func TestValuesComeBackAsTheyWereSent(t *testing.T) {
 func TestRequestsAreAnsweredInOrderHoweverManyWait(t *testing.T) {
 	onBothStores(t, func(t *testing.T, r1, _ *replica) {
 		a := r1.Dial("doc")
-		frame := fmt.Sprintf(`[{"type":"hello","token":%q}`, ann)
+		var requests []string
 		for id := 1; id <= 300; id++ {
 			fields := testkit.Set(0, "a", fmt.Sprint(id))
 			if id%7 == 0 {
 				fields = `"type":"write"`
 			}
-			frame += fmt.Sprintf(`,{"id":%d,%s}`, id, fields)
+			requests = append(requests, fmt.Sprintf(`{"id":%d,%s}`, id, fields))
 		}
-		a.Send(`%s,{"type":"ping"}]`, frame)
+		a.Send(`[{"type":"hello","token":%q},%s,{"type":"ping"}]`, ann, strings.Join(requests, ","))
 		equal(t, a.Next().Type, "welcome")
 		for id := int64(1); id <= 300; id++ {
 			reply := a.Until(func(m testkit.Message) bool { return m.ID != nil })
@@ -77,7 +77,7 @@ func TestRequestsAreAnsweredInOrderHoweverManyWait(t *testing.T) {
 		equal(t, a.Values, values{"a": "300"})
 
 		// Had all those replies been lost, the same would come again.
-		a.Send("[%s]", frame[strings.Index(frame, `{"id"`):])
+		a.Send("[%s]", strings.Join(requests, ","))
 		equal(t, []any{a.Answer(1).Seq, a.Answer(300).Seq}, []any{int64(2), a.Seq})
 	})
 }
