@@ -43,6 +43,8 @@ type Store interface {
 type Documents interface {
 	// Load returns a document's head and all its tables but the parts, as of one moment.
 	Load(ctx context.Context, doc string) (Loaded, error)
+	// Row returns one row of a table, or nil.
+	Row(ctx context.Context, doc string, table document.Table, key string) ([]byte, error)
 	// ScanParts calls row for each part, perhaps twice, and perhaps while they
 	// change. The value is only valid during the call.
 	ScanParts(ctx context.Context, doc string, row func(key string, value []byte) error) error

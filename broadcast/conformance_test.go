@@ -144,6 +144,8 @@ func commitSurvives(f *fixture) {
 	f.equal(string(f.load("a").Meta), "meta")
 	f.equal(f.table("a", document.Parts), rows{"b": "2", "c": "3"})
 	f.equal(f.table("a", document.Locks), rows{"a": "ann"})
+	row := func(doc, key string) []byte { return testkit.Must(f.store.Row(f.Context(), doc, document.Locks, key)) }
+	f.equal([][]byte{row("a", "a"), row("a", "b"), row("b", "a")}, [][]byte{[]byte("ann"), nil, nil})
 	f.equal(f.log("a", broadcast.Position{}).Entries, []broadcast.Entry{first.Entry, second.Entry, third.Entry})
 }
 

@@ -34,7 +34,7 @@ type (
 const (
 	Reader = document.Reader // sees and is seen
 	Editor = document.Editor // locks and writes
-	Owner  = document.Owner  // creates and deletes
+	Owner  = document.Owner  // creates, invites and deletes
 	Admin  = document.Admin  // breaks other people's locks
 )
 
@@ -52,6 +52,8 @@ type Config struct {
 	// Origins lists the other sites whose pages may open a WebSocket, such as
 	// "https://app.example.com" or "*.example.com". The hub's own host always may.
 	Origins []string
+	// NoApp leaves out the application and the example page, for those who bring their own front end.
+	NoApp   bool
 	LockTTL time.Duration
 	Limits  Limits
 	// Logger never gets tokens or content.

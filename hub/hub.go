@@ -1,5 +1,5 @@
 // Package hub is collabhub as an http.Handler: the WebSocket, REST, health
-// checks, the browser client and an example page.
+// checks, the browser client and the application.
 //
 // A program mounts it under any path with http.StripPrefix. Hubs that share a
 // Redis store are replicas of each other.
@@ -44,26 +44,22 @@ func New(config Config) (*Hub, error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx, stopRefresh := context.WithCancel(context.Background())
-	verifier, err := auth.NewVerifier(ctx, config.Auth, config.Logger)
-	if err != nil {
-		stopRefresh()
+	h := &Hub{store: config.Store, settings: &document.Settings{Limits: config.Limits, LockTTL: config.LockTTL}, log: config.Logger}
+	var ctx context.Context
+	ctx, h.stopRefresh = context.WithCancel(context.Background())
+	if h.verifier, err = auth.NewVerifier(ctx, config.Auth, h.findInvitation, h.log); err != nil {
+		h.stopRefresh()
 		return nil, err
 	}
-
-	settings := &document.Settings{Limits: config.Limits, LockTTL: config.LockTTL}
-	rooms := room.NewRegistry(config.Store, settings, config.Logger)
-	h := &Hub{
-		store: config.Store, settings: settings, verifier: verifier, rooms: rooms, log: config.Logger, stopRefresh: stopRefresh,
-		sessions: &session.Server{Rooms: rooms, Verifier: verifier, Limits: &settings.Limits, Origins: config.Origins},
-	}
-	h.routes = h.newRoutes()
+	h.rooms = room.NewRegistry(h.store, h.settings, h.log)
+	h.sessions = &session.Server{Rooms: h.rooms, Verifier: h.verifier, Limits: &h.settings.Limits, Origins: config.Origins}
+	h.routes = h.newRoutes(!config.NoApp)
 	return h, nil
 }
 
-func (h *Hub) newRoutes() http.Handler {
+func (h *Hub) newRoutes(withApp bool) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("/", web.Handler())
+	mux.Handle("/", web.Handler(withApp))
 	mux.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) { reportHealth(w, nil) })
 	mux.HandleFunc("/readyz", func(w http.ResponseWriter, r *http.Request) { reportHealth(w, h.ready(r.Context())) })
 	mux.HandleFunc("/v1/", h.serveAPI)

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"go.uber.org/zap"
+
 	"github.com/collabhub/collabhub/internal/auth"
 	"github.com/collabhub/collabhub/internal/document"
 	"github.com/collabhub/collabhub/internal/rawjson"
@@ -18,13 +20,13 @@ const (
 	stallTimeout = 15 * time.Second
 )
 
-// A restCall is an authenticated request. Doc and author are set if its path names a document.
+// A restCall is one request. Doc and author are set if its path names a document, and item if it names something in that.
 type restCall struct {
 	http.ResponseWriter
 	*http.Request
-	identity auth.Identity
-	doc      string
-	author   document.Author
+	identity  auth.Identity
+	doc, item string
+	author    document.Author
 }
 
 // An endpoint writes its answer, or returns a refusal having written nothing.
@@ -39,24 +41,40 @@ var endpoints = map[string]map[string]endpoint{
 	"/v1/docs/{doc}/write":   {"POST": (*Hub).write},
 	"/v1/docs/{doc}/lock":    {"POST": (*Hub).lock},
 	"/v1/docs/{doc}/unlock":  {"POST": (*Hub).unlock},
+	"/v1/docs/{doc}/export":  {"GET": (*Hub).export},
+
+	"/v1/me":                            {"GET": (*Hub).me},
+	"/v1/docs/{doc}/invitations":        {"GET": (*Hub).invitations, "POST": (*Hub).invite},
+	"/v1/docs/{doc}/invitations/{item}": {"DELETE": (*Hub).uninvite},
+	invitedPrefix + "preview":           {"POST": (*Hub).preview},
+	invitedPrefix + "accept":            {"POST": (*Hub).accept},
 }
 
-// route finds the document in a path. ServeMux cannot, because it takes the id "/" for the end of one.
-func route(r *http.Request) (pattern, doc string) {
-	segments := strings.Split(r.URL.EscapedPath(), "/")
-	if len(segments) > 3 && segments[3] != "" {
-		doc, _ = url.PathUnescape(segments[3]) // EscapedPath is always valid
-		segments[3] = "{doc}"
+// invitedPrefix begins the calls that take an invitation's code in place of a token.
+const invitedPrefix = "/v1/invitations/"
+
+// route returns the pattern of the call's path, and fills in what that names.
+// ServeMux cannot, because it takes the id "/" for the end of a path.
+func (c *restCall) route() (pattern string) {
+	segments := strings.Split(c.URL.EscapedPath(), "/")
+	take := func(i int, wildcard string) (value string) {
+		if i < len(segments) && segments[2] == "docs" && segments[i] != "" {
+			value, _ = url.PathUnescape(segments[i]) // EscapedPath is always valid
+			segments[i] = wildcard
+		}
+		return value
 	}
-	return strings.Join(segments, "/"), doc
+	c.doc, c.item = take(3, "{doc}"), take(5, "{item}")
+	return strings.Join(segments, "/")
 }
 
 func (h *Hub) serveAPI(w http.ResponseWriter, r *http.Request) {
-	pattern, doc := route(r)
+	c := &restCall{ResponseWriter: w, Request: r}
+	pattern := c.route()
 	methods := endpoints[pattern]
 	switch serve := methods[r.Method]; {
 	case pattern == "/v1/docs/{doc}/ws":
-		h.sessions.Serve(w, r, doc)
+		h.sessions.Serve(w, r, c.doc)
 	case methods == nil:
 		writeProblem(w, http.StatusNotFound, document.Refuse(document.Invalid, "there is no such call; a document's id must be percent-encoded"))
 	case serve == nil:
@@ -64,8 +82,10 @@ func (h *Hub) serveAPI(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Allow", allowed)
 		writeProblem(w, http.StatusMethodNotAllowed, document.Refuse(document.Invalid, "this path takes %s", allowed))
 	default:
-		c := &restCall{ResponseWriter: w, Request: r, doc: doc}
-		refusal := h.authorize(c)
+		var refusal *document.Refusal
+		if !strings.HasPrefix(pattern, invitedPrefix) {
+			refusal = h.authorize(c)
+		}
 		if refusal == nil {
 			refusal = serve(h, c)
 		}
@@ -80,18 +100,17 @@ func (h *Hub) authorize(c *restCall) (refusal *document.Refusal) {
 	if !strings.EqualFold(scheme, "Bearer") {
 		return document.Refuse(document.Unauthorized, "send a token as `Authorization: Bearer TOKEN`")
 	}
-	if c.identity, refusal = h.verifier.Verify(strings.TrimSpace(token)); refusal != nil {
-		return refusal
+	c.identity, refusal = h.verifier.Verify(c.Context(), strings.TrimSpace(token))
+	if refusal == nil && c.doc != "" {
+		c.author, refusal = c.identity.AuthorIn(c.doc)
 	}
-	if c.doc == "" {
-		return nil
-	}
-	if refusal = document.CheckID(c.doc); refusal != nil {
-		return refusal
-	}
-	c.author.User, c.author.Name = c.identity.User, c.identity.Name
-	c.author.Role, refusal = c.identity.Role(c.doc)
 	return refusal
+}
+
+// unavailable logs a failure of the store, whose details are not for the caller.
+func (h *Hub) unavailable(what string, err error) *document.Refusal {
+	h.log.Error(what, zap.Error(err))
+	return document.Refuse(document.Unavailable, "the hub cannot use its store just now")
 }
 
 var statuses = map[document.Code]int{

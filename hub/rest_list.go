@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"go.uber.org/zap"
-
 	"github.com/collabhub/collabhub/internal/auth"
 	"github.com/collabhub/collabhub/internal/document"
 )
@@ -34,8 +32,7 @@ func (h *Hub) list(c *restCall) *document.Refusal {
 	}
 	docs, err := h.readableDocs(c.Context(), c.identity, query.Get("after"), limit+1)
 	if err != nil {
-		h.log.Error("the list of documents is unavailable", zap.Error(err))
-		return document.Refuse(document.Unavailable, "the hub cannot use its store just now")
+		return h.unavailable("the list of documents cannot be read", err)
 	}
 	page := struct {
 		Docs []listedDoc `json:"docs"`

@@ -23,14 +23,19 @@ func summarize(meta document.Meta, seq int64) summary {
 	return summary{Kind: meta.Kind, Title: meta.Title, Epoch: meta.Epoch, Seq: seq}
 }
 
-func (h *Hub) read(c *restCall) *document.Refusal {
-	type content struct {
-		summary
-		snapshot *document.Snapshot
-	}
-	doc, refusal := room.Read(c.Context(), h.rooms, c.doc, room.WithContent, func(s *document.State) content {
+type content struct {
+	summary
+	snapshot *document.Snapshot
+}
+
+func (h *Hub) readContent(c *restCall) (content, *document.Refusal) {
+	return room.Read(c.Context(), h.rooms, c.doc, room.WithContent, func(s *document.State) content {
 		return content{summarize(s.Meta, s.Seq), s.Snapshot()}
 	})
+}
+
+func (h *Hub) read(c *restCall) *document.Refusal {
+	doc, refusal := h.readContent(c)
 	if refusal != nil {
 		return refusal
 	}

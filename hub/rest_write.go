@@ -38,8 +38,11 @@ func (h *Hub) unlock(c *restCall) *document.Refusal {
 	return c.answer(position{a.Meta.Epoch, a.Seq}, refusal)
 }
 
-func (h *Hub) delete(c *restCall) *document.Refusal {
-	_, refusal := h.rooms.Do(c.Context(), c.doc, document.Request{Author: c.author, Action: document.Delete{}}, 0)
+func (h *Hub) delete(c *restCall) *document.Refusal { return h.performQuietly(c, document.Delete{}) }
+
+// performQuietly serves a call that has no body, and whose answer has none.
+func (h *Hub) performQuietly(c *restCall, action document.Action) *document.Refusal {
+	_, refusal := h.rooms.Do(c.Context(), c.doc, document.Request{Author: c.author, Action: action}, 0)
 	if refusal == nil {
 		c.WriteHeader(http.StatusNoContent)
 	}

@@ -71,6 +71,14 @@ func (t *Table) Blockers(owner Owner, keys []string) []Lock {
 	return slices.DeleteFunc(overlapping, func(l Lock) bool { return l.Owner == owner })
 }
 
+// Blocked reports whether Blockers would return any for one key, in constant time.
+func (t *Table) Blocked(owner Owner, key string) bool {
+	if key == Everything {
+		return t.Count(owner) < t.Len()
+	}
+	return len(t.Blockers(owner, []string{key})) > 0
+}
+
 // Renewed returns owner's locks as they are after activity at the given Unix millisecond.
 func (t *Table) Renewed(owner Owner, at int64) []Lock {
 	locks := t.HeldBy(owner)

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"iter"
 	"time"
 
@@ -79,7 +80,11 @@ func (s *session) submit(id int64, action document.Action, size int, answered fu
 
 // refresh takes a new token.
 func (s *session) refresh(m wire.Message) {
-	identity, refusal := s.server.Verifier.Verify(m.Token)
+	identity, refusal := s.server.Verifier.Verify(context.Background(), m.Token)
+	if refusal != nil && refusal.Code == document.Unavailable {
+		// A refusal is remembered, and this one would make the client send the same request for ever.
+		refusal = document.Refuse(document.Unauthorized, "the token cannot be checked just now; try again")
+	}
 	if refusal == nil && identity.User != s.user {
 		refusal = document.Refuse(document.Unauthorized, "a fresh token must be for the same user")
 	}

@@ -6,6 +6,7 @@
 package session
 
 import (
+	"context"
 	"errors"
 	"iter"
 	"sync"
@@ -116,14 +117,10 @@ func (s *session) authenticate(m wire.Message) (author document.Author, expires 
 	case m.Type != wire.TypeHello:
 		return author, expires, noHello()
 	}
-	identity, refusal := s.server.Verifier.Verify(m.Token)
+	identity, refusal := s.server.Verifier.Verify(context.Background(), m.Token)
 	if refusal == nil {
-		refusal = document.CheckID(s.doc)
+		author, refusal = identity.AuthorIn(s.doc)
 	}
-	if refusal == nil {
-		author.Role, refusal = identity.Role(s.doc)
-	}
-	author.User, author.Name = identity.User, identity.Name
 	return author, identity.Expires, refusal
 }
 

@@ -1,10 +1,19 @@
-// Package web serves the built browser client and the example page.
+// Package web serves the built browser client and the application.
 package web
 
 import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
 	"embed"
+	"fmt"
 	"io/fs"
+	"mime"
 	"net/http"
+	"path"
+	"strings"
+	"sync"
+	"time"
 )
 
 // The build is committed, so that Go alone makes the whole product.
@@ -12,25 +21,75 @@ import (
 //go:embed dist
 var build embed.FS
 
-// Handler serves the assets. They refer to each other and to the API by
-// relative paths, so they work under any prefix.
-func Handler() http.Handler {
-	assets, _ := fs.Sub(build, "dist") // it fails only for a malformed name
-	files := http.FileServerFS(assets)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		header := w.Header()
-		if r.URL.Path == "/" {
-			// http.Redirect would make this absolute, and lose the prefix.
-			header.Set("Location", "example/")
-			w.WriteHeader(http.StatusFound)
-			return
+const (
+	clientPath = "/client.js"
+	// Articles show images from the addresses that their authors give. Nothing else may come from elsewhere.
+	policy = "default-src 'self'; img-src 'self' https: http:; base-uri 'none'; form-action 'none'; object-src 'none'; frame-ancestors 'self'"
+)
+
+type asset struct {
+	plain, gzipped []byte
+	digest         [sha256.Size]byte
+}
+
+// assets holds each file by its path. It is compressed when it is first asked for, so that start-up stays quick.
+var assets = sync.OnceValue(func() map[string]func() asset {
+	found := map[string]func() asset{}
+	_ = fs.WalkDir(build, "dist", func(name string, entry fs.DirEntry, _ error) error { // an embedded file cannot fail
+		if !entry.IsDir() {
+			found[strings.TrimPrefix(name, "dist")] = sync.OnceValue(func() asset { return load(name) })
 		}
-		if r.URL.Path == "/client.js" {
-			header.Set("Access-Control-Allow-Origin", "*") // a page on another origin needs this to import a module
-		}
-		header.Set("Content-Security-Policy", "default-src 'self'; base-uri 'none'; frame-ancestors 'self'")
-		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Cache-Control", "no-cache")
-		files.ServeHTTP(w, r)
+		return nil
 	})
+	return found
+})
+
+func load(name string) asset {
+	plain, _ := build.ReadFile(name)
+	var gzipped bytes.Buffer
+	w := gzip.NewWriter(&gzipped)
+	_, _ = w.Write(plain)
+	_ = w.Close()
+	return asset{plain: plain, gzipped: gzipped.Bytes(), digest: sha256.Sum256(plain)}
+}
+
+// Handler serves the client and, if asked to, the application. Its files refer
+// to each other and to the API by relative paths, so they work under any prefix.
+func Handler(withApp bool) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		name := r.URL.Path
+		if strings.HasSuffix(name, "/") {
+			name += "index.html"
+		}
+		switch file, enabled := assets()[name], withApp || name == clientPath; {
+		case enabled && file != nil:
+			serve(w, r, name, file())
+		case enabled && assets()[name+"/index.html"] != nil:
+			// http.Redirect would make this absolute, and lose the prefix.
+			w.Header().Set("Location", path.Base(name)+"/")
+			w.WriteHeader(http.StatusFound)
+		default:
+			http.NotFound(w, r)
+		}
+	})
+}
+
+func serve(w http.ResponseWriter, r *http.Request, name string, file asset) {
+	header := w.Header()
+	if name == clientPath {
+		header.Set("Access-Control-Allow-Origin", "*") // a page on another origin needs this to import a module
+	}
+	header.Set("Content-Type", mime.TypeByExtension(path.Ext(name)))
+	header.Set("Content-Security-Policy", policy)
+	header.Set("Referrer-Policy", "no-referrer")
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Cache-Control", "no-cache")
+	header.Set("Vary", "Accept-Encoding")
+	header.Set("ETag", fmt.Sprintf(`W/"%x"`, file.digest[:12]))
+	body := file.plain
+	if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+		header.Set("Content-Encoding", "gzip")
+		body = file.gzipped
+	}
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(body))
 }

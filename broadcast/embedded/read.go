@@ -87,6 +87,19 @@ func (s *Store) Load(_ context.Context, doc string) (broadcast.Loaded, error) {
 	return loaded, err
 }
 
+// Row returns one row of a table, or nil.
+func (s *Store) Row(_ context.Context, doc string, table document.Table, key string) (value []byte, err error) {
+	err = s.db.View(func(tx *bolt.Tx) error {
+		if bucket := docBucket(tx, doc); bucket != nil {
+			if rows := bucket.Bucket(tableName(table)); rows != nil {
+				value = bytes.Clone(rows.Get([]byte(key)))
+			}
+		}
+		return nil
+	})
+	return value, err
+}
+
 // ScanParts calls row for each part.
 func (s *Store) ScanParts(ctx context.Context, doc string, row func(key string, value []byte) error) error {
 	var last string

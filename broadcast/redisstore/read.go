@@ -58,6 +58,15 @@ func (s *Store) Load(ctx context.Context, doc string) (broadcast.Loaded, error) 
 	return loaded, err
 }
 
+// Row returns one row of a table, or nil.
+func (s *Store) Row(ctx context.Context, doc string, table document.Table, key string) ([]byte, error) {
+	value, err := s.client.HGet(ctx, keysOf(doc).table(table), key).Bytes()
+	if errors.Is(err, redis.Nil) {
+		return nil, nil
+	}
+	return value, err
+}
+
 // ScanParts calls row for each part, and fails with broadcast.ErrDamaged if some have gone.
 func (s *Store) ScanParts(ctx context.Context, doc string, row func(key string, value []byte) error) error {
 	k := keysOf(doc)

@@ -20,7 +20,7 @@ func TestServeNeedsNothingAndTokenFindsItsSecret(t *testing.T) {
 	s := serve(t, dir)
 	link, _ := s.Line("#token=")
 	page, linkToken, _ := strings.Cut(link, "#token=")
-	if page != s.URL+"/example/" {
+	if page != s.URL+"/" {
 		t.Fatalf("the link is to %s", page)
 	}
 	s.Join("example", linkToken).Write("a", "1")
@@ -31,7 +31,7 @@ func TestServeNeedsNothingAndTokenFindsItsSecret(t *testing.T) {
 	}
 	s.Expect(http.StatusForbidden, token, "GET /v1/docs/example", "")
 	link = output(t, dir, "COLLABHUB_USER=ann", "token", "--doc", "a&b c", "--link", "https://example.com/tools/collab")
-	if !strings.HasPrefix(link, "https://example.com/tools/collab/example/#token=ey") || !strings.HasSuffix(link, "&doc=a%26b+c") {
+	if !strings.HasPrefix(link, "https://example.com/tools/collab/#token=ey") || !strings.HasSuffix(link, "&doc=a%26b+c") {
 		t.Errorf("got %s", link)
 	}
 	if mode := testkit.Must(os.Stat(filepath.Join(dir, defaultDataDir, "secret"))).Mode(); mode != 0o600 {

@@ -63,5 +63,5 @@ func signInLink(hubURL, token, doc string) (string, error) {
 	if doc != "" && !strings.HasSuffix(doc, "*") {
 		fragment += "&doc=" + url.QueryEscape(doc)
 	}
-	return link.JoinPath("example/").String() + fragment, nil
+	return link.JoinPath("/").String() + fragment, nil
 }

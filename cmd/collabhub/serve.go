@@ -30,6 +30,7 @@ type serveCommand struct {
 	Signing signingFlags `embed:""`
 	JWKS    string       `name:"jwks" placeholder:"URL" help:"Accept tokens signed by these keys. Needs --issuer and --audience."`
 	Origin  []string     `placeholder:"ORIGIN" help:"Other sites whose pages may connect, such as https://app.example.com or *.example.com."`
+	NoApp   bool         `help:"Serve only the API and client.js, for your own front end."`
 
 	Redis                    string `placeholder:"URL" help:"Keep documents in this Redis, with other replicas. Needs --secret or --jwks."`
 	RedisSkipDurabilityCheck bool   `help:"Accept a Redis that is not known to run AOF with appendfsync always."`
@@ -72,7 +73,7 @@ func (c *serveCommand) Run() (err error) {
 			return fmt.Errorf("keep a secret: %w", err)
 		}
 	}
-	h, err := hub.New(hub.Config{Store: store, Auth: auth, Origins: c.Origin, LockTTL: c.LockTTL, Limits: hub.Limits(c.Limits), Logger: log})
+	h, err := hub.New(hub.Config{Store: store, Auth: auth, Origins: c.Origin, NoApp: c.NoApp, LockTTL: c.LockTTL, Limits: hub.Limits(c.Limits), Logger: log})
 	if err != nil {
 		return err
 	}
@@ -129,7 +130,7 @@ func (c *serveCommand) announce(addr net.Addr, auth hub.Auth) error {
 	}
 	hubURL := "http://" + net.JoinHostPort(host, port)
 	text := "collabhub is listening on " + hubURL + "\n"
-	if c.ownsSecret() {
+	if c.ownsSecret() && !c.NoApp {
 		token, err := auth.Sign(hub.Identity{User: "admin", Name: "Admin", Docs: map[string]hub.Role{"*": hub.Admin}, Expires: time.Now().Add(linkLasts)})
 		if err != nil {
 			return err

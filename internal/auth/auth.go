@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/MicahParks/keyfunc/v3"
@@ -52,12 +53,13 @@ func (c Config) check() error {
 
 // A Verifier checks tokens. Any goroutine may call it.
 type Verifier struct {
-	parser *jwt.Parser
-	key    jwt.Keyfunc
+	parser         *jwt.Parser
+	key            jwt.Keyfunc
+	findInvitation FindInvitation
 }
 
 // NewVerifier fails if a JWKS cannot be fetched. It keeps that fresh until ctx ends.
-func NewVerifier(ctx context.Context, c Config, log *zap.Logger) (*Verifier, error) {
+func NewVerifier(ctx context.Context, c Config, findInvitation FindInvitation, log *zap.Logger) (*Verifier, error) {
 	if err := c.check(); err != nil {
 		return nil, err
 	}
@@ -75,7 +77,7 @@ func NewVerifier(ctx context.Context, c Config, log *zap.Logger) (*Verifier, err
 	if c.Audience != "" {
 		options = append(options, jwt.WithAudience(c.Audience))
 	}
-	return &Verifier{parser: jwt.NewParser(options...), key: key}, nil
+	return &Verifier{parser: jwt.NewParser(options...), key: key, findInvitation: findInvitation}, nil
 }
 
 func fetchKeys(ctx context.Context, url string, log *zap.Logger) (keyfunc.Keyfunc, error) {
@@ -98,20 +100,30 @@ type claims struct {
 	Docs map[string]document.Role `json:"docs,omitempty"`
 }
 
+func (c claims) identity() Identity {
+	return Identity{User: c.Subject, Name: cmp.Or(c.Name, c.Subject), Docs: c.Docs, Expires: c.ExpiresAt.Time}
+}
+
 // Verify returns who a token stands for.
-func (v *Verifier) Verify(token string) (Identity, *document.Refusal) {
-	if token == "" {
+func (v *Verifier) Verify(ctx context.Context, token string) (Identity, *document.Refusal) {
+	switch {
+	case token == "":
 		return Identity{}, document.Refuse(document.Unauthorized, "a token is required")
+	case strings.HasPrefix(token, guestHeader):
+		return v.verifyGuest(ctx, token)
 	}
 	var c claims
 	if _, err := v.parser.ParseWithClaims(token, &c, v.key); err != nil {
-		return Identity{}, document.Refuse(document.Unauthorized, "%.200v", err)
+		return Identity{}, refuseToken(err)
 	}
-	identity := Identity{User: c.Subject, Name: cmp.Or(c.Name, c.Subject), Docs: c.Docs, Expires: c.ExpiresAt.Time}
-	if err := identity.check(); err != nil {
-		return Identity{}, document.Refuse(document.Unauthorized, "%v", err)
+	if err := c.identity().check(); err != nil {
+		return Identity{}, refuseToken(err)
 	}
-	return identity, nil
+	return c.identity(), nil
+}
+
+func refuseToken(err error) *document.Refusal {
+	return document.Refuse(document.Unauthorized, "%.200v", err)
 }
 
 // Sign returns a token that a hub with the same secret, issuer and audience accepts.

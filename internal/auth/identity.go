@@ -17,6 +17,21 @@ type Identity struct {
 	// Docs gives a role in each document, by its id or by a prefix and "*".
 	Docs    map[string]document.Role
 	Expires time.Time
+
+	invitation string // that a guest came by
+}
+
+// Guest reports whether the user came by an invitation.
+func (id Identity) Guest() bool { return id.invitation != "" }
+
+// AuthorIn returns the user as the author of requests in doc.
+func (id Identity) AuthorIn(doc string) (author document.Author, refusal *document.Refusal) {
+	if refusal := document.CheckID(doc); refusal != nil {
+		return author, refusal
+	}
+	author.User, author.Name, author.Invitation = id.User, id.Name, id.invitation
+	author.Role, refusal = id.Role(doc)
+	return author, refusal
 }
 
 func (id Identity) check() error {

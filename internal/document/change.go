@@ -21,6 +21,8 @@ type Change struct {
 	Unlocked []lock.Release           `json:"unlocked,omitempty"`
 	Locked   []lock.Lock              `json:"locked,omitempty"`
 	Renewed  bool                     `json:"renewed,omitzero"`
+	Asked    []Asker                  `json:"asked,omitempty"`
+	Unasked  []Wish                   `json:"unasked,omitempty"`
 	Left     []Departure              `json:"left,omitempty"`
 	Joined   []Member                 `json:"joined,omitempty"`
 	Unlisted *int                     `json:"unlisted,omitzero"`
@@ -54,6 +56,12 @@ func (s *State) apply(c *Change) {
 		for _, l := range s.locks.rows.Renewed(c.Owner, c.At) {
 			s.locks.put(l.Key, l)
 		}
+	}
+	for _, asker := range c.Asked {
+		s.asks.put(asker.rowKey(), asker)
+	}
+	for _, wish := range c.Unasked {
+		s.asks.remove(wish.rowKey())
 	}
 	for _, departure := range c.Left {
 		s.members.remove(departure.Session)

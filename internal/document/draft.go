@@ -1,6 +1,7 @@
 package document
 
 import (
+	"slices"
 	"time"
 
 	"github.com/collabhub/collabhub/internal/rawjson"
@@ -31,15 +32,30 @@ func (s *State) Begin(id string, now time.Time, settings *Settings) *Draft {
 }
 
 func (d *Draft) emit(change *Change) {
+	d.open(change)
+	d.handOver()
+}
+
+func (d *Draft) open(change *Change) {
 	change.Type, change.Seq, change.At = "change", d.Seq+1, d.at
 	d.changes, d.arrivals = append(d.changes, change), nil
 	d.apply(change)
 }
 
+// amend adds effects on locks and presence to the last change.
+func (d *Draft) amend(more *Change) {
+	last := d.changes[len(d.changes)-1]
+	last.Unlocked, last.Locked = append(last.Unlocked, more.Unlocked...), append(slices.Clip(last.Locked), more.Locked...)
+	last.Left, last.Joined = append(last.Left, more.Left...), append(last.Joined, more.Joined...)
+	last.Unasked = append(last.Unasked, more.Unasked...)
+	more.Seq = last.Seq
+	d.apply(more)
+}
+
 // Empty reports whether the draft has nothing to store.
 func (d *Draft) Empty() bool {
 	return len(d.changes) == 0 && d.Meta == d.before.Meta &&
-		len(d.sessions.undo)+len(d.outcomes.undo)+len(d.receipts.undo) == 0
+		len(d.sessions.undo)+len(d.outcomes.undo)+len(d.receipts.undo)+len(d.invitations.undo) == 0
 }
 
 // A Batch is all that a draft changed, ready to be stored as one step.

@@ -15,9 +15,10 @@ type header struct {
 	Meta rawjson.Value `json:"meta"`
 	Wipe Wipe          `json:"wipe"`
 	// In these, null removes a row.
-	Sessions map[string]rawjson.Value `json:"sessions"`
-	Outcomes map[string]rawjson.Value `json:"outcomes"`
-	Receipts map[string]rawjson.Value `json:"receipts"`
+	Sessions    map[string]rawjson.Value `json:"sessions"`
+	Outcomes    map[string]rawjson.Value `json:"outcomes"`
+	Receipts    map[string]rawjson.Value `json:"receipts"`
+	Invitations map[string]rawjson.Value `json:"invitations"`
 }
 
 // Effects is what a replica must tell its clients after a batch.
@@ -35,7 +36,7 @@ func encodeEntry(b *Batch, changes []*Change) (entry []byte, lines [][]byte) {
 	if b.Meta != nil {
 		head = append(append(head, `,"meta":`...), b.Meta...)
 	}
-	for _, name := range [...]Table{Sessions, Outcomes, Receipts} {
+	for _, name := range privateTables {
 		head = appendRows(head, name, b.Rows[name])
 	}
 
@@ -108,7 +109,7 @@ func (s *State) applyMeta(text []byte) error {
 }
 
 func (s *State) applyRows(h *header) error {
-	for name, rows := range [...]map[string]rawjson.Value{Sessions: h.Sessions, Outcomes: h.Outcomes, Receipts: h.Receipts} {
+	for name, rows := range [...]map[string]rawjson.Value{Sessions: h.Sessions, Outcomes: h.Outcomes, Receipts: h.Receipts, Invitations: h.Invitations} {
 		for key, value := range rows {
 			if bytes.Equal(value, null) {
 				value = nil

@@ -10,6 +10,8 @@ type Op struct {
 	Name  string
 	Key   string
 	Value rawjson.Value // nil if absent
+	// Args is an object of its other fields, or nil if it has none.
+	Args rawjson.Value
 }
 
 // An edit is what a write's operations come to.
@@ -22,11 +24,14 @@ type edit struct {
 
 // A kind adds rules to a document by turning operations into an edit. Locks,
 // conflicts and limits are then checked in the same way for all kinds.
-type kind func(s *State, ops []Op) (edit, *Refusal)
+//
+// A refusal that may be due to someone else's change comes with the guarded
+// keys, so that the writer hears of the lock or the conflict instead.
+type kind func(d *Draft, ops []Op) (edit, *Refusal)
 
-var kinds = map[string]kind{Plain: editPlain}
+var kinds = map[string]kind{Plain: editPlain, Article: editArticle}
 
-func editPlain(_ *State, ops []Op) (edit, *Refusal) {
+func editPlain(_ *Draft, ops []Op) (edit, *Refusal) {
 	e := edit{guarded: make([]string, 0, len(ops)), values: make(map[string]rawjson.Value, len(ops))}
 	for i, op := range ops {
 		switch {
@@ -39,10 +44,7 @@ func editPlain(_ *State, ops []Op) (edit, *Refusal) {
 		case op.Name == "delete":
 			op.Value = nil
 		}
-		if _, again := e.values[op.Key]; !again {
-			e.guarded = append(e.guarded, op.Key)
-		}
-		e.values[op.Key] = op.Value
+		e.guarded, e.values[op.Key] = append(e.guarded, op.Key), op.Value
 	}
 	return e, nil
 }

@@ -69,6 +69,9 @@ func (d *Draft) Reset(newEpoch bool) {
 
 func (d *Draft) dismissEveryone(by lock.Owner, reason lock.Reason) {
 	change := &Change{Owner: by, Unlocked: lock.End(d.Locks(), reason)}
+	for _, asker := range d.Asks() {
+		change.Unasked = append(change.Unasked, asker.Wish)
+	}
 	for _, member := range d.Members() {
 		change.Left = append(change.Left, Departure{Session: member.Session, User: member.User})
 	}

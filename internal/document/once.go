@@ -53,6 +53,8 @@ func (d *Draft) repeat(o outcome, r Request) Result {
 	switch action := r.Action.(type) {
 	case Lock:
 		result.Locks = append([]lock.Lock{}, d.ownLocks(r.Author.Owner, action.Keys)...)
+	case Ask:
+		result.Locks = d.ownLocks(r.Author.Owner, []string{action.Key})
 	case Renew:
 		result.Locks = d.locks.rows.HeldBy(r.Author.Owner)
 	case Reauthorize:

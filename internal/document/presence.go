@@ -25,7 +25,7 @@ type Join struct {
 func (Join) needs() Role { return Reader }
 
 func (j Join) decide(d *Draft, by Author) Result {
-	session := Session{Member: Member{Session: j.Fresh.Session, User: by.User}, Secret: j.Fresh.Secret}
+	session := Session{Member: Member{Session: j.Fresh.Session, User: by.User}, Secret: j.Fresh.Secret, Invitation: by.Invitation}
 	resumed := false
 	if j.Resume != nil {
 		if j.Resume.Deletions < d.Deletions {
@@ -72,7 +72,7 @@ func (d *Draft) identify(before, session Session, name string, role Role) Sessio
 
 	change := &Change{Owner: session.owner()}
 	if !role.Includes(Editor) {
-		change.Unlocked = d.releaseAll(session.owner(), lock.Forced)
+		change.Unlocked, change.Unasked = d.releaseAll(session.owner(), lock.Forced), d.wishesOf(session.Session)
 	}
 	if session.listed() && (!before.listed() || session.Member != before.Member) {
 		change.Joined = []Member{session.Member}
@@ -106,6 +106,9 @@ func (d *Draft) disconnect(session Session, as Status) {
 	if session.listed() && as != Moving {
 		change.Left = []Departure{{Session: session.Session, User: session.User}}
 	}
+	if as != Moving {
+		change.Unasked = d.wishesOf(session.Session)
+	}
 	session.Status, session.Replica = as, ""
 	if as == Departed {
 		change.Unlocked = d.releaseAll(session.owner(), lock.Left)
@@ -120,25 +123,23 @@ func (d *Draft) disconnect(session Session, as Status) {
 // announce emits a change of presence, merged into the one before where it can
 // be, so that a crowd arriving or leaving makes few changes.
 func (d *Draft) announce(change *Change) {
-	if len(change.Joined)+len(change.Left)+len(change.Unlocked) == 0 {
+	if len(change.Joined)+len(change.Left)+len(change.Unlocked)+len(change.Unasked) == 0 {
 		return
 	}
 	// Clients apply left before joined, so one change cannot say "joined, then left".
 	if d.arrivals == nil || len(change.Left) > 0 && d.arrivals[change.Session] {
-		d.emit(change)
+		d.open(change)
 		d.arrivals = map[string]bool{}
 	} else {
-		last := d.changes[len(d.changes)-1]
-		if last.Owner != change.Owner {
+		if last := d.changes[len(d.changes)-1]; last.Owner != change.Owner {
 			last.Owner = lock.Owner{}
 		}
-		last.Unlocked = append(last.Unlocked, change.Unlocked...)
-		last.Left = append(last.Left, change.Left...)
-		last.Joined = append(last.Joined, change.Joined...)
-		change.Seq = last.Seq
-		d.apply(change)
+		d.amend(change)
 	}
 	if len(change.Joined) > 0 {
 		d.arrivals[change.Session] = true
+	}
+	if len(change.Unlocked) > 0 {
+		d.handOver()
 	}
 }

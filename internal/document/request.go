@@ -11,6 +11,8 @@ type Author struct {
 	// Name and Role come from the token. A session's own take their place.
 	Name string
 	Role Role
+	// Invitation is the one that a guest's token depends on.
+	Invitation string
 }
 
 // A Request is one thing that an author asks of a document.
@@ -40,6 +42,8 @@ type Result struct {
 	// Session is set by Join and Reauthorize.
 	Session Session
 	Resumed bool
+	// Invitation is set by Invite.
+	Invitation *Invitation
 	// Stale marks a request from a connection that no longer speaks for its
 	// session. It was not decided, and gets no answer.
 	Stale bool
@@ -90,11 +94,14 @@ func (d *Draft) Decide(r Request) Result {
 }
 
 func (d *Draft) perform(action Action, by Author) Result {
-	if !by.Role.Includes(action.needs()) {
-		return refused(Forbidden, "this needs the role %s, and the token gives %s", action.needs(), by.Role)
+	if refusal := by.Role.Check(action.needs()); refusal != nil {
+		return Result{Refusal: refusal}
 	}
 	if _, creates := action.(Create); d.Deleted && !creates {
 		return Result{Refusal: RefuseDeleted()}
+	}
+	if d.Uninvited(by.Invitation) {
+		return Result{Refusal: RefuseUninvited()}
 	}
 	result := action.decide(d, by)
 	result.Seq = d.Seq

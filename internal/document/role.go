@@ -19,3 +19,11 @@ var ranking = []Role{Reader, Editor, Owner, Admin}
 func (r Role) Includes(other Role) bool {
 	return slices.Index(ranking, r) >= slices.Index(ranking, other)
 }
+
+// Check refuses what needs more than r.
+func (r Role) Check(needed Role) *Refusal {
+	if !r.Includes(needed) {
+		return Refuse(Forbidden, "this needs the role %s, and the token gives %s", needed, r)
+	}
+	return nil
+}

@@ -19,15 +19,6 @@ type Member struct {
 	Since   int64  `json:"since"`
 }
 
-type memberRows map[string]Member
-
-func (r memberRows) get(session string) (Member, bool) {
-	m, ok := r[session]
-	return m, ok
-}
-func (r memberRows) put(session string, m Member) { r[session] = m }
-func (r memberRows) remove(session string)        { delete(r, session) }
-
 // A Status is the stage that a session has reached.
 type Status string
 
@@ -51,6 +42,8 @@ type Session struct {
 	Replica    string `json:"replica,omitzero"`
 	Until      int64  `json:"until,omitzero"`
 	Unlisted   bool   `json:"unlisted,omitzero"`
+	// Invitation is the one that a guest came by.
+	Invitation string `json:"invitation,omitzero"`
 }
 
 // Holds reports whether the connection of this generation speaks for the session.

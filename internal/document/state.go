@@ -66,16 +66,20 @@ type State struct {
 
 // presence holds the tables that end when people stop using a document.
 type presence struct {
-	members  journal[Member, memberRows]
-	locks    journal[lock.Lock, lockRows]
-	sessions journal[Session, *sessionRows]
-	outcomes journal[[]outcome, outcomeRows]
-	receipts journal[receipt, *receiptRows]
+	members     journal[Member, plainRows[Member]]
+	asks        journal[Asker, plainRows[Asker]]
+	invitations journal[Invitation, plainRows[Invitation]]
+	locks       journal[lock.Lock, lockRows]
+	sessions    journal[Session, *sessionRows]
+	outcomes    journal[[]outcome, outcomeRows]
+	receipts    journal[receipt, *receiptRows]
 }
 
 func newPresence() *presence {
 	p := &presence{}
-	p.members.rows = memberRows{}
+	p.members.rows = plainRows[Member]{}
+	p.asks.rows = plainRows[Asker]{}
+	p.invitations.rows = plainRows[Invitation]{}
 	p.locks.rows = lockRows{lock.NewTable()}
 	p.sessions.rows = newSessionRows()
 	p.outcomes.rows = outcomeRows{}

@@ -14,17 +14,22 @@ const (
 	Parts Table = iota
 	Members
 	Locks
+	Asks
 	Sessions
 	Outcomes
 	Receipts
+	Invitations
 	tableCount
 )
 
 // PresenceTables lists every table but the parts. They are small, and end when a document falls out of use.
-var PresenceTables = []Table{Members, Locks, Sessions, Outcomes, Receipts}
+var PresenceTables = []Table{Members, Locks, Asks, Sessions, Outcomes, Receipts, Invitations}
+
+// privateTables are those that no change describes, so log entries carry their rows.
+var privateTables = []Table{Sessions, Outcomes, Receipts, Invitations}
 
 func (t Table) String() string {
-	return [...]string{"parts", "members", "locks", "sessions", "outcomes", "receipts"}[t]
+	return [...]string{"parts", "members", "locks", "asks", "sessions", "outcomes", "receipts", "invitations"}[t]
 }
 
 // A Row is one stored record. A nil Value removes it.
@@ -48,6 +53,10 @@ func (s *State) table(name Table) table {
 		return &s.members
 	case Locks:
 		return &s.locks
+	case Asks:
+		return &s.asks
+	case Invitations:
+		return &s.invitations
 	case Sessions:
 		return &s.sessions
 	case Outcomes:
@@ -75,6 +84,16 @@ type rows[V any] interface {
 	put(key string, value V)
 	remove(key string)
 }
+
+// plainRows need no index.
+type plainRows[V any] map[string]V
+
+func (r plainRows[V]) get(key string) (V, bool) {
+	value, ok := r[key]
+	return value, ok
+}
+func (r plainRows[V]) put(key string, value V) { r[key] = value }
+func (r plainRows[V]) remove(key string)       { delete(r, key) }
 
 // A journal records the changes made to its rows, so that a draft can be
 // stored, or undone when another replica has committed first.

@@ -60,14 +60,14 @@ func (w Write) check(d *Draft, by Author) (edit, *Refusal) {
 	if !known {
 		return edit{}, Refuse(Invalid, "this version of collabhub cannot edit a document of kind %q", d.Kind)
 	}
-	e, refusal := plan(d.State, w.Ops)
-	if refusal != nil {
-		return edit{}, refusal
-	}
+	e, refusal := plan(d, w.Ops)
 	if blockers := d.locks.rows.Blockers(by.Owner, e.guarded); len(blockers) > 0 {
 		return edit{}, refuseLocked(blockers)
 	}
 	if refusal := d.checkBase(e.guarded, w.Base, by.Session); refusal != nil {
+		return edit{}, refusal
+	}
+	if refusal != nil {
 		return edit{}, refusal
 	}
 	return e, d.checkGrowth(e.values)
@@ -75,9 +75,11 @@ func (w Write) check(d *Draft, by Author) (edit, *Refusal) {
 
 func (d *Draft) checkBase(keys []string, base int64, session string) *Refusal {
 	var current []Part
+	listed := map[string]bool{}
 	room := d.settings.ValueBytes // so that a small request cannot ask for a huge reply
 	for _, key := range keys {
-		if room > 0 && d.changedSince(key, base, session) {
+		if room > 0 && d.changedSince(key, base, session) && !listed[key] {
+			listed[key] = true
 			part := d.part(key)
 			current = append(current, part)
 			room -= len(key) + len(part.Value)

@@ -13,7 +13,9 @@ const maxSignalBytes = 64 << 10
 
 type cursor struct {
 	message []byte
-	from    *Conn // nil if it comes from another replica
+	// These are nil if it comes from another replica, which has checked it.
+	from  *Conn
+	state rawjson.Value
 }
 
 func (m *mail) setCursor(session string, c cursor) {
@@ -26,7 +28,7 @@ func (m *mail) setCursor(session string, c cursor) {
 // MoveCursor shows state to the others, in place of the one before.
 func (c *Conn) MoveCursor(state rawjson.Value) {
 	message := wire.Cursor(c.author.Session, state)
-	c.room.inbox.post(func(m *mail) { m.setCursor(c.author.Session, cursor{message, c}) })
+	c.room.inbox.post(func(m *mail) { m.setCursor(c.author.Session, cursor{message, c, state}) })
 }
 
 func (in *inbox) Signalled(payload []byte) {
@@ -50,11 +52,15 @@ func (r *room) relayCursors(m mail) {
 		if r.state == nil || !r.state.IsMember(session) || local && !r.attached(c.from) || bytes.Equal(c.message, r.cursors[session]) {
 			continue
 		}
-		r.cursors[session] = c.message
-		r.feed.Cursor(session, c.message)
 		if local {
+			if refusal := r.state.CheckCursor(session, c.state); refusal != nil {
+				r.feed.Reply(&c.from.subscriber, wire.Error(nil, refusal))
+				continue
+			}
 			outgoing = append(outgoing, session)
 		}
+		r.cursors[session] = c.message
+		r.feed.Cursor(session, c.message)
 	}
 	if m.cursorsWanted || m.listening {
 		outgoing = outgoing[:0]

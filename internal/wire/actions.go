@@ -21,6 +21,12 @@ func (f *requestFields) action(kind string, limits *document.Limits) (document.A
 		return document.Unlock{Keys: keys, Force: f.Force}, refusal
 	case "renew":
 		return document.Renew{}, nil
+	case "ask":
+		f.Keys.items = []text{f.Key}
+		claim, refusal := f.lock(limits)
+		return document.Ask{Key: string(f.Key), TTL: claim.TTL}, refusal
+	case "withdraw":
+		return document.Withdraw{Key: string(f.Key)}, nil
 	case "write":
 		return f.write(limits)
 	}
@@ -33,13 +39,21 @@ func (f *requestFields) lock(limits *document.Limits) (document.Lock, *document.
 	if refusal == nil && len(keys) == 0 {
 		return claim, document.Refuse(document.Invalid, "a lock needs keys")
 	}
-	if f.TTL != nil {
-		if shortest, longest := lock.MinTTL.Milliseconds(), lock.MaxTTL.Milliseconds(); *f.TTL < shortest || *f.TTL > longest {
-			return claim, document.Refuse(document.Invalid, "ttl must be from %d to %d milliseconds", shortest, longest)
-		}
-		claim.TTL = time.Duration(*f.TTL) * time.Millisecond
+	if refusal == nil {
+		claim.TTL, refusal = f.ttl(lock.MaxTTL)
 	}
 	return claim, refusal
+}
+
+// ttl returns zero if there is none.
+func (f *requestFields) ttl(longest time.Duration) (time.Duration, *document.Refusal) {
+	switch {
+	case f.TTL == nil:
+		return 0, nil
+	case *f.TTL < lock.MinTTL.Milliseconds() || *f.TTL > longest.Milliseconds():
+		return 0, document.Refuse(document.Invalid, "ttl must be from %d to %d milliseconds", lock.MinTTL.Milliseconds(), longest.Milliseconds())
+	}
+	return time.Duration(*f.TTL) * time.Millisecond, nil
 }
 
 func (f *requestFields) keys(limits *document.Limits) ([]string, *document.Refusal) {
@@ -75,7 +89,7 @@ func (f *requestFields) write(limits *document.Limits) (document.Write, *documen
 		if refusal := checkValue("a value", &o.Value, limits.ValueBytes, limits); refusal != nil {
 			return w, refusal
 		}
-		w.Ops[i] = document.Op{Name: o.Name, Key: string(o.Key), Value: o.Value}
+		w.Ops[i] = document.Op{Name: o.Name, Key: string(o.Key), Value: o.Value, Args: o.Args}
 	}
 	return w, nil
 }

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"cmp"
+
 	"github.com/collabhub/collabhub/internal/document"
 )
 
@@ -56,4 +58,28 @@ func (f *bodyFields) create() (Body, *document.Refusal) {
 		return body, nil
 	}
 	return body, checkLength("a title", *f.Title, maxTitleBytes)
+}
+
+// ParseInvite reads the role and TTL of a new invitation.
+func ParseInvite(data []byte, limits *document.Limits) (document.Invite, *document.Refusal) {
+	var f struct {
+		requestFields
+		Role document.Role `json:"role"`
+	}
+	if refusal := f.decode(data, &f, limits); refusal != nil {
+		return document.Invite{}, refusal
+	}
+	ttl, refusal := f.ttl(document.MaxInvitationTTL)
+	return document.Invite{Role: f.Role, TTL: cmp.Or(ttl, document.DefaultInvitationTTL)}, refusal
+}
+
+// ParseAcceptance reads what someone with an invitation says.
+func ParseAcceptance(data []byte, limits *document.Limits) (code, name string, refusal *document.Refusal) {
+	var f struct {
+		requestFields
+		Code string `json:"code"`
+		Name text   `json:"name"`
+	}
+	refusal = f.decode(data, &f, limits)
+	return f.Code, string(f.Name), refusal
 }

@@ -13,8 +13,9 @@ import (
 	"github.com/collabhub/collabhub/internal/document"
 )
 
-// requestFields is what a lock, unlock or write says, over WebSocket and REST alike.
+// requestFields is what a request says, over WebSocket and REST alike.
 type requestFields struct {
+	Key      text       `json:"key"`
 	Keys     list[text] `json:"keys"`
 	TTL      *int64     `json:"ttl"`
 	Takeover bool       `json:"takeover"`
@@ -29,6 +30,7 @@ type op struct {
 	Name  string         `json:"op"`
 	Key   text           `json:"key"`
 	Value jsontext.Value `json:"value"`
+	Args  jsontext.Value `json:",embed"`
 }
 
 // Bytes are checked to be UTF-8 first, so this only lets a value hold a lone

@@ -34,10 +34,11 @@ type Welcome struct {
 	Resumed  bool          `json:"resumed"`
 }
 
-// Presence encodes the members and locks of a snapshot, once for all who join together.
+// Presence encodes the members, locks and asks of a snapshot, once for all who join together.
 func Presence(state *document.State) []byte {
 	text := append([]byte(`,"members":`), rawjson.Marshal(state.Members())...)
-	return append(append(text, `,"locks":`...), rawjson.Marshal(state.Locks())...)
+	text = append(append(text, `,"locks":`...), rawjson.Marshal(state.Locks())...)
+	return append(append(text, `,"asks":`...), rawjson.Marshal(state.Asks())...)
 }
 
 // Encode returns the message. It announces a snapshot if it is given the Presence of one.
