@@ -68,23 +68,39 @@ func TestOnlyValidTokensGetIn(t *testing.T) {
 	r.Hello("a*", with(nil)).ExpectClose("invalid", 1008)
 }
 
+// A provider publishes one key at a time.
+type provider struct {
+	*httptest.Server
+	published atomic.Value
+}
+
+func newProvider(t *testing.T) *provider {
+	p := &provider{}
+	p.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, p.published.Load()) }))
+	t.Cleanup(p.Close)
+	return p
+}
+
+func (p *provider) rotate(keyID string) ed25519.PrivateKey {
+	public, private, _ := ed25519.GenerateKey(nil)
+	p.published.Store(fmt.Sprintf(`{"keys":[{"kty":"OKP","crv":"Ed25519","kid":%q,"x":%q}]}`, keyID, base64.RawURLEncoding.EncodeToString(public)))
+	return private
+}
+
+func (p *provider) trusted(c *hub.Config) {
+	c.Auth = hub.Auth{JWKS: p.URL, Issuer: "issuer", Audience: "audience"}
+}
+
 func TestAJWKSVerifiesTokensAndFollowsKeyRotation(t *testing.T) {
 	t.Parallel()
-	var published atomic.Value
-	rotate := func(keyID string) ed25519.PrivateKey {
-		public, private, _ := ed25519.GenerateKey(nil)
-		published.Store(fmt.Sprintf(`{"keys":[{"kty":"OKP","crv":"Ed25519","kid":%q,"x":%q}]}`, keyID, base64.RawURLEncoding.EncodeToString(public)))
-		return private
-	}
-	first := rotate("first")
-	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, published.Load()) }))
-	defer provider.Close()
-	r := startEmbedded(t, func(c *hub.Config) { c.Auth = hub.Auth{JWKS: provider.URL, Issuer: "issuer", Audience: "audience"} })
+	p := newProvider(t)
+	first := p.rotate("first")
+	r := startEmbedded(t, p.trusted)
 
 	r.Join("doc", sign(jwt.SigningMethodEdDSA, first, "first", nil))
 	expectRefused(r, sign(jwt.SigningMethodEdDSA, first, "first", jwt.MapClaims{"aud": "another service"}), "unauthorized", http.StatusUnauthorized)
 	expectRefused(r, sign(jwt.SigningMethodHS256, []byte(first.Public().(ed25519.PublicKey)), "first", nil), "unauthorized", http.StatusUnauthorized)
-	r.Join("doc", sign(jwt.SigningMethodEdDSA, rotate("second"), "second", nil))
+	r.Join("doc", sign(jwt.SigningMethodEdDSA, p.rotate("second"), "second", nil))
 }
 
 func TestAHubDoesNotStartWithoutSoundSettings(t *testing.T) {

@@ -119,3 +119,36 @@ func Benchmark5000ReadersJoin(b *testing.B) {
 		}
 	})
 }
+
+func BenchmarkArticle(b *testing.B) {
+	insert := func(n int) string {
+		return fmt.Sprintf(`{"op":"insert","key":"00000000-0000-0000-0000-%012d","after":null,"value":{"type":"paragraph","content":[{"type":"text","text":%s}]}}`, n, text(500))
+	}
+	for _, parts := range []int{500, 9000} {
+		b.Run(fmt.Sprint(parts, " parts"), func(b *testing.B) {
+			onEachStore(b, func(b *testing.B, r *replica, _ func() *replica) {
+				save := func(ops ...string) {
+					r.Expect(http.StatusOK, ann, "POST /v1/docs/doc/write", `{"base":0,"ops":[`+strings.Join(ops, ",")+"]}")
+				}
+				r.Expect(http.StatusOK, owner, "PUT /v1/docs/doc", `{"kind":"article"}`)
+				ops := make([]string, parts)
+				for i := range ops {
+					ops[i] = insert(i)
+				}
+				save(ops...)
+				b.Run("insert", func(b *testing.B) {
+					for i := 0; b.Loop(); i++ {
+						save(insert(parts + i))
+					}
+				})
+				for _, format := range []string{"html", "md"} {
+					b.Run("export "+format, func(b *testing.B) {
+						for b.Loop() {
+							r.Expect(http.StatusOK, reader, "GET /v1/docs/doc/export?format="+format, "")
+						}
+					})
+				}
+			})
+		})
+	}
+}

@@ -1,6 +1,7 @@
 package hub_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -95,7 +96,9 @@ func TestTheListHasTheCreatedDocumentsThatTheTokenMayRead(t *testing.T) {
 			var listed []string
 			for after, more := "", true; more; {
 				page := r2.Expect(http.StatusOK, token, fmt.Sprintf("GET /v1/docs?limit=%d&after=%s", limit, url.QueryEscape(after)), "")
-				for _, doc := range page.Docs {
+				var docs []struct{ Title, Role string }
+				equal(t, json.Unmarshal(page.Docs, &docs), nil)
+				for _, doc := range docs {
 					listed = append(listed, doc.Title+" "+doc.Role)
 				}
 				after, more = page.Next, page.More
@@ -112,8 +115,20 @@ func TestPagesAreServedUnderThePrefix(t *testing.T) {
 	r := startEmbedded(t)
 	for _, path := range []string{"/", "/example", "/example/"} {
 		page := r.Expect(http.StatusOK, "", "GET "+path, "")
-		contains(t, page.Raw, "<form")
+		contains(t, page.Raw, "<html")
 		contains(t, page.Header.Get("Content-Security-Policy"), "default-src 'self'")
+		r.Expect(http.StatusNotModified, "", "GET "+path, "", "If-None-Match", page.Header.Get("ETag"))
 	}
-	contains(t, r.Expect(http.StatusOK, "", "GET /client.js", "").Header.Get("Content-Type"), "javascript")
+	plain := r.Expect(http.StatusOK, "", "GET /client.js", "", "Accept-Encoding", "identity")
+	contains(t, plain.Header.Get("Content-Type"), "javascript")
+	equal(t, len(r.Expect(http.StatusOK, "", "GET /client.js", "", "Accept-Encoding", "gzip").Raw) < len(plain.Raw)/2, true)
+	r.Expect(http.StatusNotFound, "", "GET /missing", "")
+}
+
+func TestTheApplicationCanBeTurnedOff(t *testing.T) {
+	t.Parallel()
+	r := startEmbedded(t, func(c *hub.Config) { c.NoApp = true })
+	for path, status := range map[string]int{"/": 404, "/index.html": 404, "/example": 404, "/example/": 404, "/client.js": 200, "/v1/me": 200} {
+		r.Expect(status, ann, "GET "+path, "")
+	}
 }

@@ -14,8 +14,10 @@ var (
 	markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>#|~&]|!$")
 	// These would begin a list, a rule or a heading's underline.
 	blockSyntax = regexp.MustCompile(`^(\d*)([-+=.)])`)
-	lineBreaks  = strings.NewReplacer("\n", " ", "\r", " ")
-	urlSyntax   = strings.NewReplacer(`\`, `\\`, "<", `\<`, ">", `\>`, "&", `\&`)
+	// In brackets, these would be a task's checkbox or a footnote.
+	notALink   = regexp.MustCompile(`^([\sxX]$|\^)`)
+	lineBreaks = strings.NewReplacer("\n", " ", "\r", " ")
+	urlSyntax  = strings.NewReplacer(`\`, `\\`, "<", `\<`, ">", `\>`, "&", `\&`)
 
 	blockPrefixes = map[string]string{"headline": "# ", "subheading": "## ", "quote": "> "}
 	delimiters    = map[string]string{"bold": "**", "italic": "*", "strike": "~~"}
@@ -96,9 +98,13 @@ func markdownLine(content []node) string {
 
 func markdownText(n node, before string) string {
 	if len(n.Marks) > 0 && n.Marks[0].Type == "link" {
-		href := n.Marks[0].Attrs.Href
+		link := n.Marks[:1]
 		n.Marks = n.Marks[1:]
-		return "[" + markdownText(n, "") + "]" + destination(href)
+		label := markdownText(n, "")
+		if notALink.MatchString(label) {
+			return tagged(label, link)
+		}
+		return "[" + label + "]" + destination(link[0].Attrs.Href)
 	}
 	core := strings.Trim(n.Text, " ")
 	if len(n.Marks) == 0 || core == "" {

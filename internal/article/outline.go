@@ -88,27 +88,25 @@ func between(low, high string, n int) []string {
 	if n == 0 {
 		return nil
 	}
-	steps, skip := n+1, 0
+	steps := n + 1
 	if (low == "") != (high == "") {
 		steps += endShare
 	}
-	if low == "" && high != "" {
-		skip = endShare
-	}
-
-	var from, step big.Int
+	var from, to, step big.Int
 	digits := max(len(low), len(high), 1) - 1
 	for step.Sign() <= 0 {
 		digits++
-		from.SetString(pad("0"+low, digits+1), radix)
+		from.SetString(pad(low, digits), radix)
 		if high == "" {
-			step.SetString(pad("1", digits+1), radix)
+			to.SetString(pad("1", digits+1), radix)
 		} else {
-			step.SetString(pad(high, digits), radix)
+			to.SetString(pad(high, digits), radix)
 		}
-		step.Div(step.Sub(&step, &from), big.NewInt(int64(steps)))
+		step.Div(step.Sub(&to, &from), big.NewInt(int64(steps)))
 	}
-	from.Add(&from, new(big.Int).Mul(&step, big.NewInt(int64(skip))))
+	if low == "" && high != "" {
+		from.Sub(&to, new(big.Int).Mul(&step, big.NewInt(int64(n+1))))
+	}
 
 	positions := make([]string, n)
 	for i := range positions {

@@ -62,7 +62,7 @@ func (o *observer) seeWrite(c Change, key, value string) {
 		o.t.Fatalf("%s was applied twice", value)
 	}
 	o.applied[value] = true
-	o.mayUse(c, key)
+	o.mayUse(c, c.Owner, key)
 	for _, earlier := range o.writes[key] {
 		if earlier.Seq > o.bases[value] && (c.Session == "" || earlier.Session != c.Session) {
 			o.t.Fatalf("change %d overwrites change %d, unseen", c.Seq, earlier.Seq)
@@ -74,7 +74,7 @@ func (o *observer) seeWrite(c Change, key, value string) {
 func (o *observer) seeGrants(c Change) {
 	highest := o.fence
 	for _, l := range c.Locked {
-		o.mayUse(c, l.Key)
+		o.mayUse(c, l.Owner, l.Key)
 		if old, again := o.locks[l.Key]; again && l.Fence != old.Fence || !again && l.Fence <= o.fence {
 			o.t.Fatalf("change %d has fence %d after %d", c.Seq, l.Fence, o.fence)
 		}
@@ -83,9 +83,9 @@ func (o *observer) seeGrants(c Change) {
 	o.fence = highest
 }
 
-func (o *observer) mayUse(c Change, key string) {
+func (o *observer) mayUse(c Change, owner lock.Owner, key string) {
 	for _, l := range o.locks {
-		if l.Owner != c.Owner && (l.Key == key || l.Key == lock.Everything || key == lock.Everything) {
+		if l.Owner != owner && (l.Key == key || l.Key == lock.Everything || key == lock.Everything) {
 			o.t.Fatalf("change %d uses %s, which %+v holds", c.Seq, key, l)
 		}
 	}
@@ -137,7 +137,7 @@ func (c *crowd) request() Request {
 }
 
 func (c *crowd) action(by Author) Action {
-	switch n := c.IntN(20); {
+	switch n := c.IntN(24); {
 	case n < 5:
 		return Lock{Keys: c.keys(), TTL: time.Duration(c.IntN(8)) * time.Second, Takeover: c.IntN(4) == 0}
 	case n < 8:
@@ -146,6 +146,10 @@ func (c *crowd) action(by Author) Action {
 		return Renew{}
 	case n < 11 && by.Session != "":
 		return Leave{As: []Status{Departed, Broken, Moving}[c.IntN(3)]}
+	case n >= 21 && by.Session != "":
+		return Ask{Key: c.keys()[0]}
+	case n == 20 && by.Session != "":
+		return Withdraw{Key: c.keys()[0]}
 	case n < 12 && by.Session != "":
 		return Reauthorize{Name: by.Name, Role: []Role{Reader, Admin, Admin}[c.IntN(3)]}
 	}
@@ -165,6 +169,11 @@ func (c *crowd) commit(decide func(*Draft)) {
 		c.see(change)
 	}
 	state := c.world.state
+	for _, asker := range state.Asks() {
+		if session := state.Session(asker.Session); !session.present() || len(state.locks.rows.Blockers(session.owner(), []string{asker.Key})) == 0 {
+			c.t.Fatalf("at %d, %+v waits for nothing", c.seq, asker)
+		}
+	}
 	if len(state.Members()) != len(c.members) || slices.ContainsFunc(state.Locks(), func(l lock.Lock) bool { return c.locks[l.Key] != l }) {
 		c.t.Fatalf("at %d a client sees %v and %v, not %v and %v", c.seq, c.members, c.locks, state.Members(), state.Locks())
 	}

@@ -149,6 +149,11 @@ func (s *story) request(who, verb string, a arguments) Request {
 		r.Action = Lock{Keys: a.words, TTL: ttl, Takeover: a.options["takeover"] != ""}
 	case "unlock":
 		r.Action = Unlock{Keys: a.words, Force: a.options["force"] != ""}
+	case "ask":
+		ttl, _ := time.ParseDuration(a.options["ttl"])
+		r.Action = Ask{Key: a.words[0], TTL: ttl}
+	case "withdraw":
+		r.Action = Withdraw{Key: strings.Join(a.words, "")}
 	case "renew":
 		r.Action = Renew{}
 	case "write":
@@ -194,6 +199,12 @@ func (s *story) describeChanges(changes []Change) (lines []string) {
 		}
 		if c.Renewed {
 			add("renewed")
+		}
+		for _, asker := range c.Asked {
+			add("%s asks for %s", asker.Session, asker.Key)
+		}
+		for _, wish := range c.Unasked {
+			add("%s no longer waits for %s", wish.Session, wish.Key)
 		}
 		for _, departure := range c.Left {
 			add("%s left", departure.Session)

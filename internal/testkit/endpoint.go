@@ -75,7 +75,12 @@ func (e Endpoint) Call(token, request, body string, headers ...string) Response 
 	response := Response{Status: answer.StatusCode, Header: answer.Header}
 	text := Must(io.ReadAll(answer.Body))
 	if strings.HasSuffix(answer.Header.Get("Content-Type"), "json") {
-		if err := json.Unmarshal(text, &response.Message); err != nil {
+		// Over REST an id is text, and never a request's.
+		body := struct {
+			*Message
+			ID string
+		}{Message: &response.Message}
+		if err := json.Unmarshal(text, &body); err != nil {
 			e.T.Fatalf("%s: %v in %.200s", request, err, text)
 		}
 	}

@@ -7,11 +7,11 @@ import "encoding/json"
 type Message struct {
 	Raw string `json:"-"`
 
-	Type, Code, Message           string
-	Session, User, Name, Role     string
-	Key, Epoch, Kind, Title, Next string
-	ID, Unlisted                  *int64
-	Seq, At                       int64
+	Type, Code, Message                  string
+	Session, User, Name, Role            string
+	Key, Epoch, Kind, Title, Next, Token string
+	ID, Unlisted                         *int64
+	Seq, At                              int64
 
 	Resumed, Snapshot, Renewed, More, Truncated bool
 
@@ -23,7 +23,7 @@ type Message struct {
 	Deleted               []string
 	State                 json.RawMessage
 	Changes               []Message
-	Docs                  []struct{ ID, Kind, Title, Role string }
+	Docs                  json.RawMessage
 }
 
 // A Member is the protocol's MEMBER.
