@@ -10,14 +10,16 @@ import (
 )
 
 var (
-	// These mean something anywhere in a line, or "!" before a link.
-	markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>#|~&]|!$")
+	// These mean something anywhere in a line.
+	inlineSyntax = strings.NewReplacer(
+		`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, ">", `\>`,
+		"#", `\#`, "|", `\|`, "~", `\~`, "&", `\&`, "\n", " ", "\r", " ",
+	)
 	// These would begin a list, a rule or a heading's underline.
 	blockSyntax = regexp.MustCompile(`^(\d*)([-+=.)])`)
 	// In brackets, these would be a task's checkbox or a footnote.
-	notALink   = regexp.MustCompile(`^([\sxX]$|\^)`)
-	lineBreaks = strings.NewReplacer("\n", " ", "\r", " ")
-	urlSyntax  = strings.NewReplacer(`\`, `\\`, "<", `\<`, ">", `\>`, "&", `\&`)
+	notALink  = regexp.MustCompile(`^([\sxX]$|\^)`)
+	urlSyntax = strings.NewReplacer(`\`, `\\`, "<", `\<`, ">", `\>`, "&", `\&`)
 
 	blockPrefixes = map[string]string{"headline": "# ", "subheading": "## ", "quote": "> "}
 	delimiters    = map[string]string{"bold": "**", "italic": "*", "strike": "~~"}
@@ -137,7 +139,11 @@ func delimited(text string, marks []mark) string {
 }
 
 func escapeMarkdown(text string) string {
-	return markdownSyntax.ReplaceAllString(lineBreaks.Replace(text), `\$0`)
+	text = inlineSyntax.Replace(text)
+	if rest, ok := strings.CutSuffix(text, "!"); ok {
+		return rest + `\!` // before a link, it would make an image
+	}
+	return text
 }
 
 func destination(url string) string { return "(<" + urlSyntax.Replace(url) + ">)" }

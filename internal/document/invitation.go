@@ -87,6 +87,9 @@ type Uninvite struct{ ID string }
 func (Uninvite) needs() Role { return Owner }
 
 func (u Uninvite) decide(d *Draft, by Author) Result {
+	if u.ID == "" {
+		return refused(Invalid, "an invitation's id cannot be empty") // it would match everyone who is no guest
+	}
 	if d.Uninvited(u.ID) {
 		return Result{}
 	}
