@@ -3,7 +3,17 @@ import { type Draft, type LocalCopy, opOf, type SaveStatus } from "./edits.js";
 import type { LockStatus } from "./locks.js";
 import { followPage } from "./page.js";
 import type { Cursor, User } from "./presence.js";
-import { checkSize, type Json, type Lock, type Member, type Op, type Problem } from "./protocol.js";
+import {
+  type Ask,
+  checkSize,
+  type Json,
+  type Limits,
+  type Lock,
+  type Member,
+  type Op,
+  type Part,
+  type Problem,
+} from "./protocol.js";
 import { type Me, type Result, Session, type WriteOptions } from "./session.js";
 import { type SocketClass, socketUrl } from "./socket.js";
 import { type Clock, systemClock, Throttle } from "./time.js";
@@ -41,6 +51,7 @@ type Key<Parts> = keyof Parts & string;
  * modified. `Parts` maps keys to the types of their values.
  */
 export class Doc<Parts extends object = Record<string, Json>, CursorState = Json> {
+  readonly id: string;
   /** Fulfils when the document has first loaded. Rejects if it is closed before that. */
   readonly ready: Promise<void>;
 
@@ -59,6 +70,7 @@ export class Doc<Parts extends object = Record<string, Json>, CursorState = Json
     const address = socketUrl(url, doc);
     const Socket: SocketClass | undefined = options.WebSocket ?? globalThis.WebSocket;
     if (!Socket) throw new TypeError("there is no global WebSocket: pass one as an option");
+    this.id = doc;
     // In a microtask, the handler can neither interrupt the client nor break it by throwing.
     this.#report = (problem) => queueMicrotask(() => onError?.(problem));
     this.#renewal = new Throttle(clock, () => this.#renew());
@@ -74,7 +86,9 @@ export class Doc<Parts extends object = Record<string, Json>, CursorState = Json
     });
     const leavePage = followPage(this.#connection);
     this.ready = new Promise((resolve, reject) => {
-      this.subscribe(() => {
+      this.subscribe(({ changes }) => {
+        // A lock that was handed over may need renewing sooner than my others do.
+        if (changes.some(({ unasked }) => unasked)) this.#renewal.reset();
         if (this.status === "online") resolve();
         if (this.status !== "closed") return;
         leavePage();
@@ -145,6 +159,20 @@ export class Doc<Parts extends object = Record<string, Json>, CursorState = Json
 
   get locks(): readonly Lock[] {
     return this.#session.replica.locks.all;
+  }
+
+  /** Everyone's requests for a lock, first in line first. */
+  get asks(): readonly Ask[] {
+    return this.#session.replica.asks;
+  }
+
+  /** The parts as the hub has confirmed them, without my edits. The map changes in place. */
+  get confirmed(): ReadonlyMap<string, Part> {
+    return this.#session.replica.parts;
+  }
+
+  get limits(): Limits | undefined {
+    return this.#session.welcome?.limits;
   }
 
   get drafts(): readonly Draft[] {
@@ -245,6 +273,16 @@ export class Doc<Parts extends object = Record<string, Json>, CursorState = Json
     return this.#published(result);
   }
 
+  /** Gets in line for a lock. The change that frees it grants it to the first in line. */
+  ask(key: string, { ttl }: Pick<LockOptions, "ttl"> = {}): Promise<Result> {
+    return this.#session.ask(key, ttl && Math.round(ttl));
+  }
+
+  /** Leaves the line for `key`, or every line. */
+  withdraw(key?: string): Promise<Result> {
+    return this.#session.withdraw(key);
+  }
+
   /** Says that the user is active, which keeps my locks. It is cheap enough for every event. */
   touch(): void {
     if (this.status === "online") this.#renewal.request();
@@ -298,7 +336,7 @@ export class Doc<Parts extends object = Record<string, Json>, CursorState = Json
 
   #sendCursor(): number {
     const state = this.#cursor ?? "null";
-    const tooLarge = checkSize("cursor", state, this.#session.welcome?.limits.cursor);
+    const tooLarge = checkSize("cursor", state, this.limits?.cursor);
     if (tooLarge) this.#report(tooLarge);
     else this.#connection.send(`{"type":"cursor","state":${state}}`);
     return CURSOR_INTERVAL;

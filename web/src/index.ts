@@ -4,10 +4,12 @@ export type { Draft, LocalCopy, SaveStatus } from "./edits.js";
 export type { LockStatus, Loss } from "./locks.js";
 export type { Cursor, User } from "./presence.js";
 export type {
+  Ask,
   Change,
   ErrorCode,
   Json,
   KindOp,
+  Limits,
   Lock,
   Member,
   Op,

@@ -34,6 +34,18 @@ export interface Lock extends Author {
   expires: number;
 }
 
+/** A request for a lock that someone else holds. */
+export interface Ask {
+  key: string;
+  user: string;
+  name: string;
+  session: string;
+  since: number;
+  ttl: number;
+  /** The lowest is first in line. */
+  order: number;
+}
+
 export type UnlockReason = "released" | "expired" | "left" | "forced" | "taken" | "deleted";
 
 export interface Part {
@@ -109,6 +121,7 @@ export interface Welcome {
   resumed: boolean;
   snapshot: boolean;
   members?: Member[];
+  asks?: Ask[];
   locks?: Lock[];
 }
 
@@ -124,6 +137,8 @@ export interface Change extends Author {
   locked?: Lock[];
   renewed?: boolean;
   unlocked?: { key: string; reason: UnlockReason }[];
+  asked?: Ask[];
+  unasked?: { key: string; session: string }[];
   joined?: Member[];
   left?: { session: string; user: string }[];
 }

@@ -1,6 +1,6 @@
 import { Locks } from "./locks.js";
 import { Presence } from "./presence.js";
-import type { Change, Part, Welcome } from "./protocol.js";
+import type { Ask, Change, Part, Welcome } from "./protocol.js";
 import type { Updates } from "./updates.js";
 
 /**
@@ -11,6 +11,8 @@ export class Replica {
   readonly presence = new Presence();
   readonly locks = new Locks();
   parts = new Map<string, Part>();
+  /** First in line first. */
+  asks: readonly Ask[] = [];
   /** Undefined until the first snapshot is whole. */
   epoch: string | undefined;
   seq = 0;
@@ -58,6 +60,7 @@ export class Replica {
     this.seq = this.#lastDeletion = welcome.seq;
     this.presence.load(welcome.members ?? []);
     this.locks.load(welcome.locks ?? []);
+    this.asks = requeue([], { asked: welcome.asks });
     Object.assign(this.#updates.note(), { reloaded: true, changes: [] });
   }
 
@@ -78,9 +81,18 @@ export class Replica {
     }
     this.locks.apply(change);
     this.presence.apply(change);
+    if (change.asked || change.unasked) this.asks = requeue(this.asks, change);
     this.title = change.title ?? this.title;
     this.unlisted = change.unlisted ?? this.unlisted;
     this.seq = seq;
     update.changes.push(change);
   }
+}
+
+function requeue(asks: readonly Ask[], { asked = [], unasked = [] }: Partial<Change>): Ask[] {
+  const ended = [...unasked, ...asked];
+  return asks
+    .filter((ask) => !ended.some(({ key, session }) => key === ask.key && session === ask.session))
+    .concat(asked)
+    .sort((a, b) => a.order - b.order);
 }

@@ -123,6 +123,15 @@ export class Session {
     );
   }
 
+  ask(key: string, ttl?: number): Promise<Result> {
+    return this.#request(encoder({ type: "ask", key, ttl }), { table: "locks", keys: [key] });
+  }
+
+  withdraw(key?: string): Promise<Result> {
+    const keys = [key ?? EVERYTHING];
+    return this.#request(encoder({ type: "withdraw", key }), { table: "locks", keys });
+  }
+
   renew(): Promise<Result> {
     return this.#request(encoder({ type: "renew" }));
   }
@@ -139,6 +148,7 @@ export class Session {
     this.edits.shelveDrafts(problem);
     this.replica.locks.load([], problem.code === "deleted" ? "deleted" : "disconnected");
     this.replica.presence.load([]);
+    this.replica.asks = [];
     this.updates.note();
   }
 

@@ -43,7 +43,8 @@ export class Timer {
 }
 
 const FIRST_DELAY = 250;
-const LONGEST_DELAY = 15_000;
+/** Below the 10 seconds for which the hub keeps the locks of a broken connection. */
+const LONGEST_DELAY = 8000;
 
 /** Delays that double, with jitter so that clients who were cut off together return apart. */
 export class Backoff {
