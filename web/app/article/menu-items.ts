@@ -1,0 +1,51 @@
+import type { Doc } from "../../src/index.js";
+import type { Article } from "../../src/tiptap/index.js";
+import { titleOf } from "../i18n/names.js";
+import { mayEdit } from "../roles.js";
+import type { EditorContext } from "../shell/editor.js";
+import { ask } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import type { MenuGroup, MenuItem } from "../ui/popover.js";
+import { toast, toastError } from "../ui/toast.js";
+import { download } from "../ui/transfer.js";
+import type { ExclusiveEditing } from "./exclusive.js";
+import { strings } from "./i18n/strings.js";
+import { showWordCount } from "./word-count.js";
+
+export function menuItems(
+  { id, doc, account }: EditorContext,
+  article: Article,
+  exclusive: ExclusiveEditing,
+): MenuGroup {
+  const { menu: text } = strings();
+  const role = doc.me?.role;
+
+  async function exportAs(format: string): Promise<void> {
+    download(`${titleOf(doc.title)}.${format}`, await account.hub.export(id, format));
+    if (article.saveStatus !== "saved") toast(text.exportedSaved);
+  }
+
+  const exports = Object.entries(text.exports).map(([format, label]): MenuItem => {
+    return { label, icon: "download", run: () => exportAs(format).catch(toastError) };
+  });
+  return [
+    ...exports,
+    { label: text.wordCount, icon: "count", run: () => showWordCount(article) },
+    mayEdit(role) && article.readOnly === undefined && exclusive.action,
+    role === "admin" && { label: text.releaseAll, icon: "key", run: () => releaseAllLocks(doc) },
+  ];
+}
+
+async function releaseAllLocks(doc: Doc): Promise<void> {
+  const { menu: text } = strings();
+  const released = await ask(text.releaseAll, {
+    content: [h("p", {}, text.releaseWarning)],
+    submitLabel: text.release,
+    emphasis: "danger",
+    async submit() {
+      const result = await doc.unlock(undefined, { force: true });
+      if (!result.ok) throw result.error;
+    },
+  });
+  if (released) toast(text.released);
+}

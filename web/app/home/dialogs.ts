@@ -1,0 +1,41 @@
+import type { Hub, Listing } from "../hub.js";
+import { t } from "../i18n/language.js";
+import { titleOf } from "../i18n/names.js";
+import { navigate } from "../routes.js";
+import { titleInput } from "../shell/title.js";
+import { field } from "../ui/controls.js";
+import { ask } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { toast } from "../ui/toast.js";
+import { createArticle, firstParts, randomUuid } from "./new-article.js";
+
+export async function askToCreate(hub: Hub, prefix: string): Promise<void> {
+  const doc = prefix + randomUuid();
+  const input = titleInput();
+  const created = await ask(t.home.newArticle, {
+    content: [field(t.title, input)],
+    submitLabel: t.home.create,
+    submit: () => createArticle(hub, doc, input.value.trim(), firstParts(input.value.trim())),
+  });
+  if (created) navigate({ page: "document", doc });
+}
+
+export async function askToRename(hub: Hub, { id, title }: Listing): Promise<void> {
+  const input = titleInput(title);
+  input.select();
+  await ask(t.home.rename, {
+    content: [field(t.title, input)],
+    submitLabel: t.home.rename,
+    submit: () => hub.rename(id, input.value.trim()),
+  });
+}
+
+export async function askToDelete(hub: Hub, { id, title }: Listing): Promise<void> {
+  const deleted = await ask(t.home.deleteHeading(titleOf(title)), {
+    content: [h("p", {}, t.home.deleteWarning)],
+    submitLabel: t.home.delete,
+    emphasis: "danger",
+    submit: () => hub.delete(id),
+  });
+  if (deleted) toast(t.home.deleted(titleOf(title)));
+}

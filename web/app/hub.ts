@@ -1,0 +1,136 @@
+// The hub's REST calls. Their addresses are relative, so they work under any path prefix.
+import type { ErrorCode, Op, Role } from "../src/index.js";
+
+const PAGE_SIZE = 1000;
+
+export interface Listing {
+  id: string;
+  kind: string;
+  title?: string;
+  role: Role;
+}
+
+export type GuestRole = "reader" | "editor";
+
+export interface Invitation {
+  id: string;
+  role: GuestRole;
+  by: string;
+  expires: number;
+  code: string;
+}
+
+export interface InvitationPreview {
+  doc: string;
+  title?: string;
+  role: GuestRole;
+  by: string;
+}
+
+export class HubError extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export function failedWith(error: unknown, ...codes: ErrorCode[]): boolean {
+  return error instanceof HubError && codes.includes(error.code);
+}
+
+export class Hub {
+  readonly #token: string | undefined;
+
+  constructor(token?: string) {
+    this.#token = token;
+  }
+
+  /** Returns my role for each id or pattern. */
+  async grants(): Promise<Map<string, string>> {
+    const { docs } = await this.#json<{ docs?: Record<string, string> }>("GET", "me");
+    return new Map(Object.entries(docs ?? {}));
+  }
+
+  async documents(): Promise<Listing[]> {
+    type Page = { docs: Listing[]; more: boolean; next: string };
+    const all: Listing[] = [];
+    const query = new URLSearchParams({ limit: String(PAGE_SIZE) });
+    for (;;) {
+      const page = await this.#json<Page>("GET", `docs?${query}`);
+      all.push(...page.docs);
+      if (!page.more) return all;
+      query.set("after", page.next);
+    }
+  }
+
+  read(doc: string): Promise<{ kind: string; parts?: unknown[] }> {
+    return this.#json("GET", pathOf(doc));
+  }
+
+  create(doc: string, kind: string, title: string): Promise<{ epoch: string; seq: number }> {
+    return this.#json("PUT", pathOf(doc), { kind, title });
+  }
+
+  async rename(doc: string, title: string): Promise<void> {
+    // This fails for a document that has been deleted, which the PUT would begin anew.
+    await this.#json("GET", pathOf(doc, "/locks"));
+    await this.#json("PUT", pathOf(doc), { title });
+  }
+
+  async write(doc: string, epoch: string, base: number, ops: Op[]): Promise<void> {
+    await this.#json("POST", pathOf(doc, "/write"), { epoch, base, ops });
+  }
+
+  async delete(doc: string): Promise<void> {
+    await this.#call("DELETE", pathOf(doc));
+  }
+
+  async export(doc: string, format: string): Promise<Blob> {
+    return (await this.#call("GET", pathOf(doc, `/export?format=${format}`))).blob();
+  }
+
+  async invitations(doc: string): Promise<Invitation[]> {
+    const path = pathOf(doc, "/invitations");
+    return (await this.#json<{ invitations: Invitation[] }>("GET", path)).invitations;
+  }
+
+  invite(doc: string, role: GuestRole, ttl: number): Promise<Invitation> {
+    return this.#json("POST", pathOf(doc, "/invitations"), { role, ttl });
+  }
+
+  async withdraw(doc: string, { id }: Invitation): Promise<void> {
+    await this.#call("DELETE", pathOf(doc, `/invitations/${encodeURIComponent(id)}`));
+  }
+
+  preview(code: string): Promise<InvitationPreview> {
+    return this.#json("POST", "invitations/preview", { code });
+  }
+
+  accept(code: string, name: string): Promise<{ doc: string; token: string }> {
+    return this.#json("POST", "invitations/accept", { code, name });
+  }
+
+  async #json<Answer>(method: string, path: string, body?: object): Promise<Answer> {
+    return (await this.#call(method, path, body)).json();
+  }
+
+  async #call(method: string, path: string, body?: object): Promise<Response> {
+    const headers: Record<string, string> = { "Content-Type": "application/json" };
+    // A link that was mangled on its way can hold characters that no header may.
+    if (this.#token) headers.Authorization = `Bearer ${encodeURIComponent(this.#token)}`;
+    const request = { method, headers, body: JSON.stringify(body) };
+    const response = await fetch(`v1/${path}`, request).catch((error) => {
+      throw new HubError("unavailable", String(error));
+    });
+    if (response.ok) return response;
+    // A proxy's error page is not JSON.
+    const problem = await response.json().catch(() => ({}));
+    throw new HubError(problem.code ?? "unavailable", problem.message ?? response.statusText);
+  }
+}
+
+function pathOf(doc: string, rest = ""): string {
+  return `docs/${encodeURIComponent(doc)}${rest}`;
+}

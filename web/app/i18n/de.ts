@@ -1,0 +1,167 @@
+import type { Strings } from "./en.js";
+
+const MAYBE_UNSAVED =
+  "Die Verbindung wurde zurückgesetzt. Prüfen Sie Ihre letzten Änderungen und speichern Sie erneut.";
+
+export const de: Strings = {
+  cancel: "Abbrechen",
+  close: "Schließen",
+  dismiss: "Ausblenden",
+  tryAgain: "Erneut versuchen",
+  loading: "Wird geladen …",
+  untitled: "Ohne Titel",
+  title: "Titel",
+  language: "Sprache",
+  signOut: "Abmelden",
+  account: (name) => `Konto: ${name}`,
+  guest: (name) => `${name} (Gast)`,
+  roles: { reader: "Lesen", editor: "Bearbeiten", owner: "Verwalten", admin: "Admin" },
+  kinds: { article: "Artikel", plain: "Formular" },
+
+  unexpected: "Etwas ist schiefgegangen. Bitte versuchen Sie es erneut.",
+  errors: {
+    unauthorized: "Ihre Anmeldung ist abgelaufen.",
+    forbidden: "Dazu fehlt Ihnen die Berechtigung.",
+    locked: "Dort arbeitet gerade jemand anderes.",
+    conflict: "Jemand anderes hat es zuerst geändert.",
+    invalid: "Der Server hat das nicht angenommen.",
+    too_large: "Das ist mehr, als der Server annimmt.",
+    rate_limited: "Der Server ist ausgelastet. Versuchen Sie es gleich noch einmal.",
+    deleted: "Das Dokument wurde gelöscht.",
+    unavailable: "Der Server ist nicht erreichbar. Prüfen Sie Ihre Verbindung.",
+    session_lost: MAYBE_UNSAVED,
+    new_epoch: MAYBE_UNSAVED,
+    closed: "Das Dokument wurde geschlossen.",
+  },
+
+  home: {
+    heading: "Meine Dokumente",
+    newArticle: "Neuer Artikel",
+    create: "Erstellen",
+    search: "Nach Titel suchen",
+    noMatch: "Kein Titel passt zu Ihrer Suche.",
+    empty: "Noch keine Dokumente. Beginnen Sie mit einem neuen Artikel.",
+    nothingShared: "Mit Ihnen wurde noch nichts geteilt.",
+    actionsFor: (title) => `Aktionen für ${title}`,
+    rename: "Umbenennen",
+    delete: "Löschen",
+    deleteHeading: (title) => `„${title}“ löschen?`,
+    deleteWarning:
+      "Das Dokument wird für alle gelöscht, und seine Einladungen enden. Das lässt sich nicht rückgängig machen.",
+    deleted: (title) => `„${title}“ wurde gelöscht.`,
+  },
+
+  secondPerson: {
+    hint: "So fühlt sich gemeinsames Schreiben an: Öffnen Sie das Beispiel in einem zweiten Fenster.",
+    open: "Als zweite Person öffnen",
+    name: "Robin",
+    blocked: "Ihr Browser hat das neue Fenster blockiert.",
+    follow: "In neuem Tab öffnen",
+  },
+
+  share: {
+    open: "Teilen",
+    heading: (title) => `„${title}“ teilen`,
+    intro: "Wer einen Link hat, kann als Gast beitreten, bis er abläuft oder Sie ihn zurückziehen.",
+    role: "Rolle",
+    lifetime: "Gültig für",
+    lifetimes: {
+      hour: "1 Stunde",
+      day: "1 Tag",
+      week: "7 Tage",
+      month: "30 Tage",
+      quarter: "90 Tage",
+    },
+    create: "Link erstellen",
+    links: "Einladungslinks",
+    none: "Es gibt noch keine Links.",
+    link: (role) => `Link für die Rolle „${role}“`,
+    details: (until, by) => `bis ${until} · von ${by}`,
+    copy: "Kopieren",
+    withdraw: "Zurückziehen",
+    created: "Der Link kann jetzt kopiert werden.",
+    withdrawn: "Der Link wurde zurückgezogen. Seine Gäste haben keinen Zugriff mehr.",
+  },
+
+  clipboard: {
+    copied: "Kopiert.",
+    refused: "Der Text ist markiert. Kopieren Sie ihn mit Strg+C oder ⌘C.",
+  },
+
+  join: {
+    invites: {
+      reader: (by) => `${by} lädt Sie zum Lesen ein`,
+      editor: (by) => `${by} lädt Sie zum Bearbeiten ein`,
+    },
+    name: "Ihr Name",
+    nameHint: "Die anderen sehen ihn neben Ihrer Arbeit.",
+    nameMissing: "Bitte geben Sie Ihren Namen ein.",
+    submit: "Beitreten",
+  },
+
+  shell: {
+    menu: "Menü",
+    skip: "Zum Text springen",
+    people: "Anwesende",
+    peopleCount: (count) => `Anwesende: ${count}`,
+    you: "Sie",
+    unlisted: (count) =>
+      count === 1 ? "1 weitere Person liest" : `${count} weitere Personen lesen`,
+    connection: { connecting: "Verbinden …", online: "Online", reconnecting: "Offline" },
+    offline:
+      "Sie sind offline. Ihr Text bleibt in diesem Browser, bis die Verbindung wieder steht.",
+    saveStatus: {
+      saved: "Gespeichert",
+      saving: "Speichert …",
+      unsaved: "Ungespeichert",
+      conflict: "Konflikt",
+    },
+    leaveHeading: "Ohne Speichern verlassen?",
+    leaveWarning: "Bis Sie speichern, gibt es Ihre Änderungen nur in diesem Browser.",
+    leave: "Trotzdem verlassen",
+    saveAndLeave: "Speichern und verlassen",
+    notSaved: "Ihre Änderungen ließen sich nicht speichern. Brechen Sie ab, um den Grund zu sehen.",
+  },
+
+  screens: {
+    signedOut: {
+      heading: "Sie sind abgemeldet",
+      text: "Öffnen Sie Ihren Anmeldelink. Sie erhalten ihn von der Person, die diesen Server betreibt.",
+    },
+    expired: {
+      heading: "Ihre Anmeldung ist abgelaufen",
+      text: "Öffnen Sie einen neuen Anmeldelink. Sie erhalten ihn von der Person, die diesen Server betreibt.",
+    },
+    forbidden: {
+      heading: "Sie haben keinen Zugriff auf dieses Dokument",
+      text: "Bitten Sie die Person, die es verwaltet, um eine Einladung.",
+    },
+    deleted: {
+      heading: "Dieses Dokument wurde gelöscht",
+      text: "Jemand, der es verwaltet, hat es für alle gelöscht.",
+    },
+    invitationExpired: {
+      heading: "Ihre Einladung ist abgelaufen",
+      text: "Bitten Sie die Person, die Sie eingeladen hat, um einen neuen Link.",
+    },
+    invitationEnded: {
+      heading: "Diese Einladung gilt nicht mehr",
+      text: "Sie ist abgelaufen oder zurückgezogen, oder das Dokument wurde gelöscht. Bitten Sie um einen neuen Link.",
+    },
+    unsupported: {
+      heading: "Dieses Dokument lässt sich hier nicht öffnen",
+      text: "Die Adresse ist falsch, oder es gehört zu einer anderen Anwendung.",
+    },
+    unavailable: {
+      heading: "Die Seite konnte nicht geladen werden",
+      text: "Prüfen Sie Ihre Verbindung und versuchen Sie es erneut.",
+    },
+  },
+
+  rescue: {
+    heading: "Ihr ungespeicherter Text",
+    copy: "Text kopieren",
+    download: "Text herunterladen",
+    fileName: "ungespeicherter-text.txt",
+  },
+};

@@ -1,0 +1,158 @@
+import type { ErrorCode } from "../../src/index.js";
+
+const MAYBE_UNSAVED = "The connection was reset. Check your latest changes and save again.";
+
+/** What every page may show. Each editor brings its own strings. */
+export const en = {
+  cancel: "Cancel",
+  close: "Close",
+  dismiss: "Dismiss",
+  tryAgain: "Try again",
+  loading: "Loading…",
+  untitled: "Untitled",
+  title: "Title",
+  language: "Language",
+  signOut: "Sign out",
+  account: (name: string) => `Account: ${name}`,
+  guest: (name: string) => `${name} (guest)`,
+  roles: { reader: "Reader", editor: "Editor", owner: "Owner", admin: "Admin" },
+  kinds: { article: "Article", plain: "Form" },
+
+  unexpected: "Something went wrong. Please try again.",
+  errors: {
+    unauthorized: "Your sign-in has expired.",
+    forbidden: "You do not have permission to do that.",
+    locked: "Someone else is editing there.",
+    conflict: "Someone else changed it first.",
+    invalid: "The server did not accept that.",
+    too_large: "That is more than the server accepts.",
+    rate_limited: "The server is busy. Try again in a moment.",
+    deleted: "The document has been deleted.",
+    unavailable: "The server cannot be reached. Check your connection and try again.",
+    session_lost: MAYBE_UNSAVED,
+    new_epoch: MAYBE_UNSAVED,
+    closed: "The document has been closed.",
+  } satisfies Record<ErrorCode, string>,
+
+  home: {
+    heading: "My documents",
+    newArticle: "New article",
+    create: "Create",
+    search: "Search by title",
+    noMatch: "No title matches your search.",
+    empty: "No documents yet. Start with a new article.",
+    nothingShared: "Nothing has been shared with you yet.",
+    actionsFor: (title: string) => `Actions for ${title}`,
+    rename: "Rename",
+    delete: "Delete",
+    deleteHeading: (title: string) => `Delete “${title}”?`,
+    deleteWarning: "It is deleted for everyone, and its invitations end. This cannot be undone.",
+    deleted: (title: string) => `“${title}” has been deleted.`,
+  },
+
+  secondPerson: {
+    hint: "See how it feels to write together: open the sample in a second window.",
+    open: "Open as a second person",
+    name: "Robin",
+    blocked: "Your browser blocked the new window.",
+    follow: "Open it in a new tab",
+  },
+
+  share: {
+    open: "Share",
+    heading: (title: string) => `Share “${title}”`,
+    intro: "Anyone with a link can join as a guest, until it expires or you withdraw it.",
+    role: "Role",
+    lifetime: "Expires after",
+    lifetimes: {
+      hour: "1 hour",
+      day: "1 day",
+      week: "7 days",
+      month: "30 days",
+      quarter: "90 days",
+    },
+    create: "Create link",
+    links: "Invitation links",
+    none: "There are no links yet.",
+    link: (role: string) => `Link for the role ${role}`,
+    details: (until: string, by: string) => `until ${until} · by ${by}`,
+    copy: "Copy",
+    withdraw: "Withdraw",
+    created: "The link is ready to copy.",
+    withdrawn: "The link has been withdrawn, and its guests have lost access.",
+  },
+
+  clipboard: { copied: "Copied.", refused: "The text is selected. Copy it with Ctrl+C or ⌘C." },
+
+  join: {
+    invites: {
+      reader: (by: string) => `${by} invites you to read`,
+      editor: (by: string) => `${by} invites you to edit`,
+    },
+    name: "Your name",
+    nameHint: "The others see it beside your work.",
+    nameMissing: "Please enter your name.",
+    submit: "Join",
+  },
+
+  shell: {
+    menu: "Menu",
+    skip: "Skip to the text",
+    people: "People here",
+    peopleCount: (count: number) => `People here: ${count}`,
+    you: "you",
+    unlisted: (count: number) => (count === 1 ? "1 more reader" : `${count} more readers`),
+    connection: { connecting: "Connecting…", online: "Online", reconnecting: "Offline" },
+    offline: "You are offline. Your text is kept in this browser while we reconnect.",
+    saveStatus: { saved: "Saved", saving: "Saving…", unsaved: "Unsaved", conflict: "Conflict" },
+    leaveHeading: "Leave without saving?",
+    leaveWarning: "Until you save, your changes exist only in this browser.",
+    leave: "Leave anyway",
+    saveAndLeave: "Save and leave",
+    notSaved: "Your changes could not be saved. Cancel to see why.",
+  },
+
+  screens: {
+    signedOut: {
+      heading: "You are signed out",
+      text: "Open your sign-in link to continue. Whoever runs this server can give you one.",
+    },
+    expired: {
+      heading: "Your sign-in has expired",
+      text: "Open a new sign-in link to continue. Whoever runs this server can give you one.",
+    },
+    forbidden: {
+      heading: "You have no access to this document",
+      text: "Ask its owner for an invitation.",
+    },
+    deleted: {
+      heading: "This document has been deleted",
+      text: "An owner deleted it for everyone.",
+    },
+    invitationExpired: {
+      heading: "Your invitation has expired",
+      text: "Ask the person who invited you for a new link.",
+    },
+    invitationEnded: {
+      heading: "This invitation is no longer valid",
+      text: "It has expired, or it or its document has been removed. Ask for a new link.",
+    },
+    unsupported: {
+      heading: "This document cannot be opened here",
+      text: "Its address is wrong, or it belongs to another application.",
+    },
+    unavailable: {
+      heading: "This page could not be loaded",
+      text: "Check your connection and try again.",
+    },
+  },
+
+  rescue: {
+    heading: "Your unsaved text",
+    copy: "Copy text",
+    download: "Download text",
+    fileName: "unsaved-text.txt",
+  },
+};
+
+export type Strings = typeof en;

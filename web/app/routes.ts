@@ -1,0 +1,39 @@
+// Routes live in the fragment, which no server or proxy sees.
+
+export type Route =
+  { page: "home" } | { page: "document"; doc: string } | { page: "invitation"; code: string };
+
+export const HOME: Route = { page: "home" };
+
+/** Reads a fragment. A sign-in link has a token besides its route. */
+export function parseFragment(fragment: string): { route: Route; token?: string } {
+  const fields = new URLSearchParams(fragment.replace(/^#/, ""));
+  const [code, doc, token] = ["invite", "doc", "token"].map(
+    (name) => fields.get(name) || undefined,
+  );
+  if (code) return { route: { page: "invitation", code }, token };
+  return { route: doc ? { page: "document", doc } : HOME, token };
+}
+
+export function hrefOf(route: Route): string {
+  switch (route.page) {
+    case "home":
+      return "#";
+    case "document":
+      return `#${new URLSearchParams({ doc: route.doc })}`;
+    case "invitation":
+      return `#${new URLSearchParams({ invite: route.code })}`;
+  }
+}
+
+export function invitationLink(code: string): string {
+  return new URL(hrefOf({ page: "invitation", code }), location.href).href;
+}
+
+export function exampleHref(token: string, doc: string): string {
+  return `example/#${new URLSearchParams({ token, doc })}`;
+}
+
+export function navigate(route: Route): void {
+  location.hash = hrefOf(route);
+}

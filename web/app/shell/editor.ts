@@ -1,0 +1,32 @@
+// What the shell and the editor of a kind of document know of each other.
+import type { Doc } from "../../src/index.js";
+import type { Account } from "../account.js";
+import type { MenuGroup } from "../ui/popover.js";
+
+export type SaveStatus = "saved" | "saving" | "unsaved" | "conflict";
+
+export interface EditorContext {
+  id: string;
+  doc: Doc;
+  account: Account;
+  /** Tells the shell that `saveStatus` may have changed. */
+  onChange(): void;
+}
+
+export interface Editor {
+  /** Stays in sight below the header. */
+  readonly tools: HTMLElement;
+  readonly content: HTMLElement;
+  readonly saveStatus: SaveStatus;
+  /** Is still there after the document has closed. */
+  readonly unsavedText: string;
+  /** Writes the editor's controls in the current language. */
+  draw(): void;
+  menuItems(): MenuGroup;
+  focus(): void;
+  /** Resolves to whether everything is stored. */
+  save(): Promise<boolean>;
+  destroy(): void;
+}
+
+export type OpenEditor = (context: EditorContext) => Editor;
