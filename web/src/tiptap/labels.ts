@@ -38,6 +38,7 @@ export const ENGLISH = {
   withdraw: "Withdraw my request",
   handOver: (name: string) => `Save and hand over to ${name}`,
   takeOver: "Take over from my other tab",
+  setAside: "Show their version, and keep mine as a copy",
   close: "Close",
 
   conflict: "Conflict",

@@ -1,0 +1,160 @@
+import type { Doc } from "../../doc.js";
+import { systemClock, Throttle } from "../../time.js";
+import type { Backup } from "../model/backup.js";
+import { newId } from "../model/ids.js";
+
+export type DraftStorage = Pick<Storage, "length" | "key" | "getItem" | "setItem" | "removeItem">;
+
+export interface Stashed extends Backup {
+  /** Whose locks covered the drafts. */
+  session?: string;
+  /** The page went away in good order, so there is no need to ask whether it is still there. */
+  left?: boolean;
+}
+
+export interface StashOptions {
+  doc: Doc;
+  user: string;
+  storage: DraftStorage | undefined;
+  prefix: string;
+  /** Returns nothing if everything is saved. */
+  backUp(): Backup | undefined;
+  onFailure(): void;
+}
+
+const WRITE_INTERVAL = 200;
+/** How long another tab has to answer that it is still there. */
+const ROLL_CALL = 1000;
+
+/**
+ * Keeps my unsaved text in storage. Each open editor writes an entry of its own, under a name that
+ * a duplicated tab does not inherit, and takes up only the entries of editors that are gone.
+ */
+export class Stash {
+  readonly #options: StashOptions;
+  readonly #family: string;
+  readonly #name: string;
+  readonly #channel: BroadcastChannel;
+  readonly #answered = new Set<string>();
+  readonly #listening = new AbortController();
+  readonly #writing = new Throttle(systemClock, () => {
+    this.#write();
+    return WRITE_INTERVAL;
+  });
+  #left = false;
+  #failing = false;
+
+  constructor(options: StashOptions) {
+    this.#options = options;
+    this.#family = JSON.stringify([options.prefix, options.user, options.doc.id]);
+    this.#name = this.#family + newId();
+    this.#channel = new BroadcastChannel(this.#family);
+    this.#channel.onmessage = ({ data }) => {
+      if (data.calling === this.#name) this.#channel.postMessage({ present: this.#name });
+      if (data.present) this.#answered.add(data.present);
+    };
+    const { signal } = this.#listening;
+    addEventListener("pagehide", () => this.#setLeft(true), { signal });
+    addEventListener("pageshow", () => this.#setLeft(false), { signal });
+    // A hidden tab's timers are slow, and it may be discarded without a word.
+    addEventListener("visibilitychange", () => this.#write(), { signal });
+  }
+
+  /** The entries of this user's other editors of this document, whether open or gone. */
+  others(): Map<string, Stashed> {
+    const entries = new Map<string, Stashed>();
+    this.#attempt((storage) => {
+      for (let index = 0; index < storage.length; index++) {
+        const name = storage.key(index);
+        if (!name?.startsWith(this.#family) || name === this.#name) continue;
+        const entry = parse(storage.getItem(name));
+        if (entry) entries.set(name, entry);
+      }
+    });
+    return entries;
+  }
+
+  /** Hands each abandoned entry to `take`, and replaces it by my own. */
+  adopt(take: (entry: Stashed) => void): void {
+    for (const [name, entry] of this.others()) {
+      if (entry.left) this.#takeOver(name, take);
+      else this.#callRoll(name, entry, () => this.#takeOver(name, take));
+    }
+  }
+
+  remove(name: string): void {
+    this.#attempt((storage) => storage.removeItem(name));
+  }
+
+  /** Writes at once, or very soon. */
+  update(): void {
+    if (!this.#listening.signal.aborted) this.#writing.request();
+  }
+
+  close(): void {
+    this.#setLeft(true);
+    this.#writing.reset();
+    this.#listening.abort();
+    this.#channel.close();
+  }
+
+  /** A tab that is offline still answers, and one that is frozen is still a member. */
+  #callRoll(name: string, entry: Stashed, onAbsence: () => void): void {
+    this.#channel.postMessage({ calling: name });
+    systemClock.after(ROLL_CALL, () => {
+      if (this.#listening.signal.aborted || this.#answered.has(name)) return;
+      const isMember = this.#options.doc.members.some(({ session }) => session === entry.session);
+      if (isMember) this.#callRoll(name, entry, onAbsence);
+      else onAbsence();
+    });
+  }
+
+  #takeOver(name: string, take: (entry: Stashed) => void): void {
+    const entry = this.others().get(name);
+    if (!entry) return;
+    take(entry);
+    // The storage may have no room for both.
+    this.remove(name);
+    if (!this.#write()) this.#attempt((storage) => storage.setItem(name, JSON.stringify(entry)));
+  }
+
+  #setLeft(left: boolean): void {
+    this.#left = left;
+    this.#write();
+  }
+
+  #write(): boolean {
+    const { doc, backUp, onFailure } = this.#options;
+    const backup = backUp();
+    const entry: Stashed | undefined = backup && {
+      ...backup,
+      session: doc.me?.session,
+      left: this.#left,
+    };
+    if (!entry) this.remove(this.#name);
+    const written =
+      !entry || this.#attempt((storage) => storage.setItem(this.#name, JSON.stringify(entry)));
+    if (!written && !this.#failing) onFailure();
+    this.#failing = !written;
+    return written;
+  }
+
+  /** A storage may be full. If the browser blocks it, even naming `localStorage` throws. */
+  #attempt(action: (storage: DraftStorage) => void): boolean {
+    try {
+      action(this.#options.storage ?? localStorage);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+}
+
+function parse(json: string | null): Stashed | undefined {
+  try {
+    const entry = JSON.parse(json ?? "");
+    return Array.isArray(entry.drafts) && Array.isArray(entry.copies) ? entry : undefined;
+  } catch {
+    return undefined;
+  }
+}
