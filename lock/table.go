@@ -2,6 +2,8 @@ package lock
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"math"
 	"slices"
 )
@@ -65,6 +67,9 @@ func (t *Table) Count(owner Owner) int { return len(t.byOwner[owner]) }
 func (t *Table) All() []Lock {
 	return t.filter(func(Lock) bool { return true })
 }
+
+// Keys yields the keys of all locks, in no order.
+func (t *Table) Keys() iter.Seq[string] { return maps.Keys(t.byKey) }
 
 // HeldBy returns owner's locks.
 func (t *Table) HeldBy(owner Owner) []Lock {

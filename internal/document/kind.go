@@ -29,7 +29,7 @@ type edit struct {
 // keys, so that the writer hears of the lock or the conflict instead.
 type kind func(d *Draft, ops []Op) (edit, *Refusal)
 
-var kinds = map[string]kind{Plain: editPlain, Article: editArticle}
+var kinds = map[string]kind{Plain: editPlain, Article: editArticle, Sheet: editSheet}
 
 func editPlain(_ *Draft, ops []Op) (edit, *Refusal) {
 	e := edit{guarded: make([]string, 0, len(ops)), values: make(map[string]rawjson.Value, len(ops))}

@@ -89,9 +89,8 @@ func editArticle(d *Draft, ops []Op) (edit, *Refusal) {
 			return e, refusal
 		}
 	}
-	var refusal *Refusal
-	e.values, refusal = w.values()
-	return e, refusal
+	e.values = w.values()
+	return e, nil
 }
 
 // An articleWrite is an article as it is after some of a write's operations.
@@ -211,7 +210,7 @@ func (w *articleWrite) outline() *article.Outline {
 	return w.order
 }
 
-func (w *articleWrite) values() (map[string]rawjson.Value, *Refusal) {
+func (w *articleWrite) values() map[string]rawjson.Value {
 	if w.order != nil {
 		for id, pos := range w.order.Positions() {
 			w.touched[id].Pos = pos
@@ -222,11 +221,8 @@ func (w *articleWrite) values() (map[string]rawjson.Value, *Refusal) {
 		if values[id] = nil; part != nil {
 			values[id] = part.Encode()
 		}
-		if len(values[id]) > w.settings.ValueBytes {
-			return nil, Refuse(TooLarge, "a value may have %d bytes, and the part %s would have %d", w.settings.ValueBytes, id, len(values[id]))
-		}
 	}
-	return values, nil
+	return values
 }
 
 // CheckCursor refuses a cursor that the document's kind does not allow others to see.

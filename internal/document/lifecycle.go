@@ -33,11 +33,15 @@ func (c Create) decide(d *Draft, by Author) Result {
 		return Result{}
 	}
 
+	change := &Change{Owner: by.Owner, Kind: kind, Title: c.Title}
+	if kind == Sheet && !d.Created {
+		change.Set = blankWorkbook()
+	}
 	d.Kind, d.Created, d.Permanent = kind, true, true
 	if c.Title != nil {
 		d.Title = *c.Title
 	}
-	d.emit(&Change{Owner: by.Owner, Kind: kind, Title: c.Title})
+	d.emit(change)
 	return Result{}
 }
 

@@ -61,6 +61,10 @@ func (w Write) check(d *Draft, by Author) (edit, *Refusal) {
 		return edit{}, Refuse(Invalid, "this version of collabhub cannot edit a document of kind %q", d.Kind)
 	}
 	e, refusal := plan(d, w.Ops)
+	// What the last writer wins is still someone else's while they hold the whole document.
+	if whole, held := d.locks.rows.Get(lock.Everything); held && whole.Owner != by.Owner && len(e.values) > 0 {
+		return edit{}, refuseLocked([]lock.Lock{whole})
+	}
 	if blockers := d.locks.rows.Blockers(by.Owner, e.guarded); len(blockers) > 0 {
 		return edit{}, refuseLocked(blockers)
 	}
@@ -98,6 +102,9 @@ func (d *Draft) checkGrowth(values map[string]rawjson.Value) *Refusal {
 	rows := d.content.rows
 	var growth partRows
 	for key, value := range values {
+		if len(value) > d.settings.ValueBytes {
+			return Refuse(TooLarge, "a value may have %d bytes, and %q would have %d", d.settings.ValueBytes, key, len(value))
+		}
 		growth.count(key, rows.byKey[key], -1)
 		growth.count(key, revision{value: value}, +1)
 	}
