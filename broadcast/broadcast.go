@@ -51,6 +51,10 @@ type Documents interface {
 	// Commit appends a batch if the head is the expected one. After an error
 	// the outcome is unknown; committing the same batch again is safe.
 	Commit(ctx context.Context, doc string, commit *Commit) (Outcome, error)
+	// Stage adds to parts that are set aside under an id, for a commit to switch to.
+	Stage(ctx context.Context, doc, id string, rows []document.Row) error
+	// Unstage drops parts that were set aside, if any are left.
+	Unstage(ctx context.Context, doc, id string) error
 	// Log returns the entries that are still kept beyond a position.
 	Log(ctx context.Context, doc string, after Position) (Page, error)
 	// List returns up to limit documents that have ever been listed, in order of

@@ -47,6 +47,7 @@ func TestConformance(t *testing.T) {
 			"the log is capped by bytes":             logIsCapped,
 			"a large batch is stored whole":          largeBatch,
 			"a wipe empties tables and log":          wipes,
+			"a commit switches to staged parts":      staging,
 			"documents are listed by prefix":         listing,
 			"ids and bytes are opaque":               opaque,
 			"a replica lives, and knows of the time": ownReplica,
@@ -244,6 +245,28 @@ func wipes(f *fixture) {
 		f.equal(f.table("a", document.Parts), parts)
 		f.equal(f.log("a", broadcast.Position{}).Entries, []broadcast.Entry{wipe.Entry})
 	}
+}
+
+func staging(f *fixture) {
+	head := f.commit("a", next(broadcast.Head{}, "one", document.Parts, rows{"old": "1"}))
+	for _, id := range []string{"kept", "dropped"} {
+		for _, key := range []string{"a", "b"} {
+			f.equal(f.store.Stage(f.Context(), "a", id, []document.Row{{Key: key, Value: []byte(id)}}), nil)
+		}
+	}
+	f.equal(f.store.Unstage(f.Context(), "a", "dropped"), nil)
+	c := next(head, "import", document.Parts, nil)
+	c.Batch.Wiped, c.Batch.Staged = document.WipeForStaged, document.Staged{ID: "dropped", Parts: 2}
+	_, err := f.store.Commit(f.Context(), "a", c)
+	f.equal(err != nil, true)
+	f.equal(f.table("a", document.Parts), rows{"old": "1"})
+
+	c.Batch.Staged.ID = "kept"
+	head = f.commit("a", c)
+	f.equal(f.try("a", c).Missed.Entries[0], c.Entry)
+	f.equal(f.store.Unstage(f.Context(), "a", "kept"), nil)
+	f.commit("a", next(head, "edit", document.Parts, rows{"c": "3"}))
+	f.equal(f.table("a", document.Parts), rows{"a": "kept", "b": "kept", "c": "3"})
 }
 
 func listing(f *fixture) {

@@ -110,6 +110,11 @@ func store(tx *bolt.Tx, doc string, c *broadcast.Commit, entry []byte) error {
 			return err
 		}
 	}
+	if id := c.Batch.Staged.ID; id != "" {
+		if err := switchToStaged(tx, bucket, id); err != nil {
+			return err
+		}
+	}
 	for table, rows := range c.Batch.Rows {
 		if err := putRows(bucket, document.Table(table), rows); err != nil {
 			return err
@@ -139,7 +144,7 @@ func wipe(bucket *bolt.Bucket, extent document.Wipe) error {
 		names = append(names, tableName(table))
 	}
 	for _, name := range names {
-		if err := bucket.DeleteBucket(name); err != nil && !errors.Is(err, bolterrors.ErrBucketNotFound) {
+		if err := ignoreMissing(bucket.DeleteBucket(name)); err != nil {
 			return err
 		}
 	}

@@ -84,7 +84,11 @@ func Open(dir string) (*Store, error) {
 }
 
 func prepare(tx *bolt.Tx) error {
-	for _, name := range [][]byte{settingsBucket, docsBucket, listedBucket, expiryBucket} {
+	// Imports that were under way ended with the process before.
+	if err := ignoreMissing(tx.DeleteBucket(stagedBucket)); err != nil {
+		return err
+	}
+	for _, name := range [][]byte{settingsBucket, docsBucket, listedBucket, expiryBucket, stagedBucket} {
 		if _, err := tx.CreateBucketIfNotExists(name); err != nil {
 			return err
 		}

@@ -44,7 +44,7 @@ func (s *Store) commitCall(k keys, c *broadcast.Commit) (keys []string, args []a
 	args = append(make([]any, 0, 24),
 		expected, c.Expected().Append(nil), c.Entry.Append(nil),
 		s.Replica(), c.Turn.Milliseconds(), k.channel(s.channelPrefix), c.Entry.Encode(),
-		commitFlags(c), c.KeepUntil.UnixMilli(), c.Batch.Meta)
+		commitFlags(c), c.KeepUntil.UnixMilli(), c.Batch.Meta, c.Batch.Staged.Parts)
 
 	wiped := c.Batch.Wiped.Tables()
 	for i, rows := range c.Batch.Rows {
@@ -62,6 +62,9 @@ func (s *Store) commitCall(k keys, c *broadcast.Commit) (keys []string, args []a
 			args = appendCommand(args, "HSET", len(keys), chunk)
 			args = appendCommand(args, "HDEL", len(keys), chunk)
 		}
+	}
+	if id := c.Batch.Staged.ID; id != "" {
+		keys = append(keys, k.staged(id))
 	}
 	return keys, args
 }

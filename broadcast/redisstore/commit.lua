@@ -3,7 +3,9 @@
 local expected, expected_position, at = ARGV[1], ARGV[2], ARGV[3]
 local replica, turn, channel, entry = ARGV[4], ARGV[5], ARGV[6], ARGV[7]
 local flags, keep_until, meta = ARGV[8], ARGV[9], ARGV[10]
-local FIRST_COMMAND = 11
+-- Unless this is 0, the last key holds that many staged parts, which become KEYS[3].
+local staged = tonumber(ARGV[11])
+local FIRST_COMMAND = 12
 
 local function flag(letter)
   return string.find(flags, letter, 1, true)
@@ -50,6 +52,10 @@ if not current or (holder and holder ~= replica) then
   end
 end
 
+if staged > 0 and head.sizes[#KEYS] ~= staged then
+  return redis.error_reply('ERR the staged parts are not all there')
+end
+
 local updates = { 'at', at }
 local function update(field, value)
   updates[#updates + 1] = field
@@ -81,6 +87,12 @@ while ARGV[i] do
     sizes[k] = (sizes[k] or head.sizes[k]) + (command == 'HSET' and count or -count)
   end
   i = last + 1
+end
+
+if staged > 0 then
+  redis.call('RENAME', KEYS[#KEYS], KEYS[3])
+  redis.call('PERSIST', KEYS[3])
+  sizes[3] = staged
 end
 
 local retained = flag('r') or wiping

@@ -22,7 +22,8 @@ type limitFlags struct {
 	QueueBytes    int `default:"${QueueBytes}" help:"What may wait for a slow client before it is cut off."`
 	Connections   int `default:"${Connections}" help:"Connections to a document."`
 	Parts         int `default:"${Parts}" help:"Parts in a document."`
-	DocumentBytes int `default:"${DocumentBytes}" help:"Size of a document's keys and values."`
+	DocumentBytes int `default:"${DocumentBytes}" help:"Size of a document's keys and values, and of an XLSX file unpacked."`
+	ImportBytes   int `default:"${ImportBytes}" help:"Size of a file to import."`
 }
 
 // defaultVars gives the flags the hub's own defaults.

@@ -24,6 +24,7 @@ type Draft struct {
 	// answered holds the sessions that have an outcome in this draft.
 	answered map[string]bool
 	wiped    Wipe
+	staged   Staged
 }
 
 // Begin starts a draft at the store's time. Its id must be unique, because it may come to name an epoch.
@@ -70,6 +71,8 @@ type Batch struct {
 	Retained bool
 	// Listed is set if the document has just been created.
 	Listed bool
+	// Staged has an ID if the batch switches to staged parts.
+	Staged Staged
 	Rows   [tableCount][]Row
 }
 
@@ -94,7 +97,7 @@ func (d *Draft) Batch() *Batch {
 		b.Meta = rawjson.Marshal(&d.Meta)
 	}
 	d.eachTable(func(name Table, t table) { b.Rows[name] = t.changed() })
-	b.Wiped = d.wiped
+	b.Wiped, b.Staged = d.wiped, d.staged
 	for _, row := range b.Rows[Sessions] {
 		b.Sessions = append(b.Sessions, row.Key)
 	}

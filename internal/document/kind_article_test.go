@@ -12,19 +12,7 @@ import (
 	"github.com/collabhub/collabhub/internal/rawjson"
 )
 
-// A newsroom is an article with two editors. Its parts are named by numbers.
-type newsroom struct {
-	*world
-	ann, ben Author
-	lastID   int64
-}
-
-func newNewsroom(t *testing.T) *newsroom {
-	w := newWorld(t)
-	w.decide(Request{Author: restAuthor("ann", Owner), Action: Create{Kind: Article}})
-	return &newsroom{world: w, ann: w.join("ann", "ann", Editor), ben: w.join("ben", "ben", Editor)}
-}
-
+// id names an article's parts by numbers.
 func id(n int) string { return fmt.Sprintf("00000000-0000-0000-0000-%012d", n) }
 
 func paragraph(text string) rawjson.Value {
@@ -53,17 +41,7 @@ func split(n, at, into int) Op {
 	return Op{Name: "split", Key: id(n), Args: fmt.Appendf(nil, `{"at":%d,"into":%q}`, at, id(into))}
 }
 
-func (n *newsroom) do(by Author, action Action) Result {
-	n.lastID++
-	result, _ := n.decide(Request{Author: by, ID: n.lastID, Action: action})
-	return result
-}
-
-func (n *newsroom) save(by Author, ops ...Op) Result {
-	return n.do(by, Write{Base: n.state.Seq, Ops: ops})
-}
-
-func (n *newsroom) reads(want string) {
+func (n *team) reads(want string) {
 	n.t.Helper()
 	parts := slices.SortedFunc(slices.Values(n.state.Snapshot().Parts), func(a, b Part) int {
 		return cmp.Compare(article.PosOf(a.Value), article.PosOf(b.Value))
@@ -80,7 +58,7 @@ func (n *newsroom) reads(want string) {
 }
 
 func TestTwoPeopleInsertingAtOnePlaceBothKeepTheirPart(t *testing.T) {
-	n := newNewsroom(t)
+	n := newTeam(t, Article)
 	base := n.save(n.ann, insert(1, 0, "first"), insert(2, 1, "last")).Seq
 	n.do(n.ann, Lock{Keys: []string{id(1), id(2)}})
 	wantCode(t, n.save(n.ann, retype(1, "First"), insert(3, 1, "ann")), "")
@@ -93,7 +71,7 @@ func TestTwoPeopleInsertingAtOnePlaceBothKeepTheirPart(t *testing.T) {
 
 func TestEachArticleOpChecksLocksAndBaseOnAllThatItTouches(t *testing.T) {
 	for _, op := range []Op{retype(2, "x"), move(2, 0), remove(2), split(2, 3, 9), split(1, 1, 2), merge(1, 2), merge(2, 1), insert(2, 0, "x")} {
-		n := newNewsroom(t)
+		n := newTeam(t, Article)
 		base := n.save(n.ann, insert(1, 0, "one"), insert(2, 1, "two")).Seq
 		stale := Write{Base: base, Ops: []Op{insert(3, 0, "rides along"), op}}
 
@@ -108,7 +86,7 @@ func TestEachArticleOpChecksLocksAndBaseOnAllThatItTouches(t *testing.T) {
 }
 
 func TestArticleOpsThatCannotApply(t *testing.T) {
-	n := newNewsroom(t)
+	n := newTeam(t, Article)
 	n.settings.ValueBytes = 200
 	n.save(n.ann, insert(1, 0, strings.Repeat("a", 100)), insert(2, 1, strings.Repeat("b", 100)), insert(3, 2, "gone"))
 	n.save(n.ann, remove(3))
@@ -139,7 +117,7 @@ func TestArticleOpsThatCannotApply(t *testing.T) {
 
 func TestRandomSavesMatchAPlainList(t *testing.T) {
 	for seed := range uint64(10) {
-		random, n := rand.New(rand.NewPCG(seed, 0)), newNewsroom(t)
+		random, n := rand.New(rand.NewPCG(seed, 0)), newTeam(t, Article)
 		order, texts, fresh := []int{0}, map[int]string{}, 0
 		place := func(part, anchor int) {
 			order = slices.DeleteFunc(order, func(other int) bool { return other == part })

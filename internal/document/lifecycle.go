@@ -71,7 +71,7 @@ func (d *Draft) Reset(newEpoch bool) {
 	d.wipe(WipePresence)
 }
 
-func (d *Draft) dismissEveryone(by lock.Owner, reason lock.Reason) {
+func (d *Draft) dismissEveryone(by lock.Owner, reason lock.Reason) *Change {
 	change := &Change{Owner: by, Unlocked: lock.End(d.Locks(), reason)}
 	for _, asker := range d.Asks() {
 		change.Unasked = append(change.Unasked, asker.Wish)
@@ -80,6 +80,7 @@ func (d *Draft) dismissEveryone(by lock.Owner, reason lock.Reason) {
 		change.Left = append(change.Left, Departure{Session: member.Session, User: member.User})
 	}
 	d.emit(change)
+	return change
 }
 
 // A Wipe says how much of a document a batch empties, along with its log.
@@ -90,6 +91,8 @@ const (
 	WipeNothing Wipe = iota
 	WipePresence
 	WipeEverything
+	// WipeForStaged empties everything too, and then the store switches to staged parts.
+	WipeForStaged
 )
 
 // Tables lists the tables that the wipe empties.
@@ -97,7 +100,7 @@ func (w Wipe) Tables() []Table {
 	switch w {
 	case WipePresence:
 		return PresenceTables
-	case WipeEverything:
+	case WipeEverything, WipeForStaged:
 		return append([]Table{Parts}, PresenceTables...)
 	}
 	return nil
@@ -107,7 +110,7 @@ func (d *Draft) wipe(extent Wipe) {
 	receipts := d.receipts.rows
 	d.wiped = extent
 	d.empty(extent)
-	if extent == WipeEverything {
+	if extent >= WipeEverything {
 		d.carryReceipts(receipts)
 	}
 }
@@ -118,5 +121,8 @@ func (s *State) empty(extent Wipe) {
 	}
 	if extent == WipeEverything {
 		s.content = newContent()
+	}
+	if extent == WipeForStaged {
+		s.DropContent()
 	}
 }

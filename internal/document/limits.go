@@ -20,6 +20,7 @@ type Limits struct {
 	Connections   int // to one document
 	Parts         int // in one document
 	DocumentBytes int // of one document's keys and values
+	ImportBytes   int // of one file
 }
 
 // DefaultLimits returns limits that are well above real use.
@@ -37,7 +38,19 @@ func DefaultLimits() Limits {
 		Connections:   10_000,
 		Parts:         2_000_000,
 		DocumentBytes: 512 << 20,
+		ImportBytes:   64 << 20,
 	}
+}
+
+// CheckSize refuses a document of so many parts and bytes.
+func (l *Limits) CheckSize(parts, bytes int) *Refusal {
+	switch {
+	case parts > l.Parts:
+		return Refuse(TooLarge, "a document may have %d parts", l.Parts)
+	case bytes > l.DocumentBytes:
+		return Refuse(TooLarge, "a document may hold %d bytes", l.DocumentBytes)
+	}
+	return nil
 }
 
 // Settings are an operator's choices that the rules follow.

@@ -56,7 +56,7 @@ func refused(code Code, format string, args ...any) Result {
 // NeedsContent reports whether the parts must be loaded to decide r.
 func (s *State) NeedsContent(r Request) bool {
 	switch action := r.Action.(type) {
-	case Write:
+	case Write, Import:
 		return true
 	case Create:
 		return action.Kind != "" && action.Kind != s.Kind
@@ -67,7 +67,7 @@ func (s *State) NeedsContent(r Request) bool {
 // Exclusive reports whether r may wipe the document, and so needs a draft of its own.
 func (r Request) Exclusive() bool {
 	switch r.Action.(type) {
-	case Create, Delete:
+	case Create, Delete, Import:
 		return true
 	}
 	return false
@@ -97,7 +97,9 @@ func (d *Draft) perform(action Action, by Author) Result {
 	if refusal := by.Role.Check(action.needs()); refusal != nil {
 		return Result{Refusal: refusal}
 	}
-	if _, creates := action.(Create); d.Deleted && !creates {
+	_, creates := action.(Create)
+	_, imports := action.(Import)
+	if d.Deleted && !creates && !imports {
 		return Result{Refusal: RefuseDeleted()}
 	}
 	if d.Uninvited(by.Invitation) {

@@ -162,3 +162,26 @@ func restAuthor(user string, role Role) Author {
 }
 
 func set(key, value string) Op { return Op{Name: "set", Key: key, Value: rawjson.Value(value)} }
+
+// A team is two editors in a document of some kind.
+type team struct {
+	*world
+	ann, ben Author
+	lastID   int64
+}
+
+func newTeam(t *testing.T, kind string) *team {
+	w := newWorld(t)
+	w.decide(Request{Author: restAuthor("ann", Owner), Action: Create{Kind: kind}})
+	return &team{world: w, ann: w.join("ann", "ann", Editor), ben: w.join("ben", "ben", Editor)}
+}
+
+func (n *team) do(by Author, action Action) Result {
+	n.lastID++
+	result, _ := n.decide(Request{Author: by, ID: n.lastID, Action: action})
+	return result
+}
+
+func (n *team) save(by Author, ops ...Op) Result {
+	return n.do(by, Write{Base: n.state.Seq, Ops: ops})
+}

@@ -108,11 +108,12 @@ func (d *Draft) checkGrowth(values map[string]rawjson.Value) *Refusal {
 		growth.count(key, rows.byKey[key], -1)
 		growth.count(key, revision{value: value}, +1)
 	}
-	switch {
-	case growth.live > 0 && rows.live+growth.live > d.settings.Parts:
-		return Refuse(TooLarge, "a document may have %d parts", d.settings.Parts)
-	case growth.bytes > 0 && rows.bytes+growth.bytes > d.settings.DocumentBytes:
-		return Refuse(TooLarge, "a document may hold %d bytes", d.settings.DocumentBytes)
+	parts, size := 0, 0
+	if growth.live > 0 {
+		parts = rows.live + growth.live
 	}
-	return nil
+	if growth.bytes > 0 {
+		size = rows.bytes + growth.bytes
+	}
+	return d.settings.CheckSize(parts, size)
 }

@@ -38,7 +38,7 @@ func (r *room) decide() error {
 		switch {
 		case c.request.Action != nil:
 			results[i] = draft.Decide(c.request)
-		case draft.Deleted:
+		case draft.Deleted && !c.evenDeleted:
 			results[i].Refusal = document.RefuseDeleted()
 		}
 	}

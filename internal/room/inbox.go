@@ -14,11 +14,12 @@ const maxNotices = 1024
 // A call is a request or a read, waiting for its room.
 type call struct {
 	// request has no Action in a read.
-	request document.Request
-	content Content
-	size    int
-	conn    *Conn    // set for a session's numbered request
-	joining *joining // set for a join
+	request     document.Request
+	content     Content
+	evenDeleted bool
+	size        int
+	conn        *Conn    // set for a session's numbered request
+	joining     *joining // set for a join
 	// done runs in the room. The state is only usable if there is no refusal.
 	done func(*document.State, document.Result)
 }
