@@ -152,3 +152,36 @@ func BenchmarkArticle(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkMillionCells(b *testing.B) {
+	var csv strings.Builder
+	for row := range 50_000 {
+		for column := range 10 {
+			fmt.Fprintf(&csv, "item %d,%d.5%c", row, row*column, ",\n"[column/9])
+		}
+	}
+	onEachStore(b, func(b *testing.B, r *replica, _ func() *replica) {
+		b.Run("import csv", func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				r.importCSV(http.StatusOK, fmt.Sprint("doc", i), csv.String())
+			}
+		})
+		a := r.Hello("doc0", ann)
+		a.Skim(`{"type":"ready"}`)
+		for _, name := range []string{"insert", "remove"} {
+			b.Run(name+" a row", func(b *testing.B) {
+				for row := 0; b.Loop(); row++ {
+					a.Post(`"type":"write","base":1,"ops":[{"op":%q,"sheet":"s1","axis":"rows","after":0,"count":1,"ids":[[%d,1]]}]`, name, row)
+					a.Skim(`{"type":"ok"`)
+				}
+			})
+		}
+		for _, format := range []string{"csv", "xlsx"} {
+			b.Run("export "+format, func(b *testing.B) {
+				for b.Loop() {
+					r.Expect(http.StatusOK, reader, "GET /v1/docs/doc0/export?format="+format, "")
+				}
+			})
+		}
+	})
+}

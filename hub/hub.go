@@ -33,6 +33,8 @@ type Hub struct {
 	sessions *session.Server
 	log      *zap.Logger
 	routes   http.Handler
+	// conversions has a token for each import or export under way.
+	conversions chan struct{}
 
 	draining    atomic.Bool
 	stopRefresh context.CancelFunc
@@ -53,6 +55,7 @@ func New(config Config) (*Hub, error) {
 	}
 	h.rooms = room.NewRegistry(h.store, h.settings, h.log)
 	h.sessions = &session.Server{Rooms: h.rooms, Verifier: h.verifier, Limits: &h.settings.Limits, Origins: config.Origins}
+	h.conversions = make(chan struct{}, maxConversions)
 	h.routes = h.newRoutes(!config.NoApp)
 	return h, nil
 }

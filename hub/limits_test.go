@@ -37,7 +37,7 @@ func TestBadRequestsGetAnErrorThatNamesTheCause(t *testing.T) {
 		{testkit.Set(0, "a", text(1<<20+1)), "too_large", "a value may have 1048576 bytes"},
 		{testkit.Set(0, strings.Repeat("k", 513), "1"), "too_large", "a key may have 512 bytes"},
 		{paste(0, "k", 100_001, "1"), "too_large", "100000 ops"},
-		{paste(0, "k", 17, text(1<<20)), "too_large", "a message may have 16777216 bytes"},
+		{paste(0, "k", 17, text(1<<20)), "too_large", "a message or body may have 16777216 bytes"},
 		{`"type":"lock"`, "invalid", "keys"},
 		{`"type":"lock","keys":[""]`, "invalid", "empty"},
 		{`"type":"lock","keys":["a"],"ttl":999`, "invalid", "ttl"},

@@ -16,7 +16,7 @@ import (
 
 const defaultDataDir = "collabhub-data"
 
-// signingFlags are what serve and token must agree on.
+// signingFlags are what serve and the other commands must agree on.
 type signingFlags struct {
 	Data     string `placeholder:"DIR" help:"Directory of the embedded store and its secret (default: ./collabhub-data)."`
 	Secret   string `placeholder:"TEXT" help:"HS256 secret of 32 bytes or more, in place of the one in the data directory."`
@@ -40,6 +40,20 @@ func (f signingFlags) secretPath() string { return filepath.Join(f.dataDir(), "s
 func (f signingFlags) readSecret() ([]byte, error) {
 	secret, err := os.ReadFile(f.secretPath())
 	return bytes.TrimSpace(secret), err
+}
+
+func (f signingFlags) sign(identity hub.Identity) (token string, err error) {
+	auth := f.auth()
+	if f.Secret == "" {
+		auth.Secret, err = f.readSecret()
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", fmt.Errorf("there is no %s; run `collabhub serve` first, or give --data or --secret", f.secretPath())
+	case err != nil:
+		return "", err
+	}
+	return auth.Sign(identity)
 }
 
 // readOrCreateSecret is for the process that has the data directory open, so it has no rival.

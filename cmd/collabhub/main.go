@@ -1,4 +1,4 @@
-// Command collabhub runs the hub, and makes tokens for it.
+// Command collabhub runs the hub, makes tokens for it, and moves files in and out.
 package main
 
 import (
@@ -10,8 +10,10 @@ import (
 type cli struct {
 	Version kong.VersionFlag `help:"Print the version." env:"-"`
 
-	Serve serveCommand `cmd:"" help:"Run the hub."`
-	Token tokenCommand `cmd:"" help:"Print a token, or a sign-in link."`
+	Serve  serveCommand  `cmd:"" help:"Run the hub."`
+	Token  tokenCommand  `cmd:"" help:"Print a token, or a sign-in link."`
+	Import importCommand `cmd:"" help:"Make a new workbook of a CSV or XLSX file, on a running hub."`
+	Export exportCommand `cmd:"" help:"Save a workbook or an article as a file, from a running hub."`
 }
 
 func main() {

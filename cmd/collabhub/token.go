@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"strings"
 	"time"
 
@@ -37,16 +36,7 @@ func (c *tokenCommand) Run() error {
 		identity.Docs[doc] = c.Role
 	}
 
-	auth := c.Signing.auth()
-	if c.Signing.Secret == "" {
-		var err error
-		if auth.Secret, err = c.Signing.readSecret(); errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("there is no %s; run `collabhub serve` first, or give --data or --secret", c.Signing.secretPath())
-		} else if err != nil {
-			return err
-		}
-	}
-	output, err := auth.Sign(identity)
+	output, err := c.Signing.sign(identity)
 	if err == nil && c.Link != "" {
 		output, err = signInLink(c.Link, output, c.Doc[0])
 	}

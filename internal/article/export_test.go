@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -18,16 +19,16 @@ import (
 
 func TestExportsReadWell(t *testing.T) {
 	text := func(s string) string { return `"content":[{"type":"text","text":"` + s + `"}]` }
-	parts, err := Read(slices.Values([][]byte{
-		[]byte(`{"pos":"2","type":"teaser",` + text("Short & sweet") + `}`),
-		[]byte(`{"pos":"1","type":"headline",` + text("<News>") + `}`),
-		[]byte(`{"pos":"3","type":"paragraph","content":[{"type":"text","text":"Very ","marks":[{"type":"bold"}]},{"type":"text","text":"good! See "},
+	parts, err := Read(maps.All(map[string][]byte{
+		"2": []byte(`{"pos":"2","type":"teaser",` + text("Short & sweet") + `}`),
+		"1": []byte(`{"pos":"1","type":"headline",` + text("<News>") + `}`),
+		"3": []byte(`{"pos":"3","type":"paragraph","content":[{"type":"text","text":"Very ","marks":[{"type":"bold"}]},{"type":"text","text":"good! See "},
 			{"type":"text","text":"this","marks":[{"type":"link","attrs":{"href":"https://example.com"}}]}]}`),
-		[]byte(`{"pos":"4","type":"paragraph"}`),
-		[]byte(`{"pos":"5","type":"list","attrs":{"ordered":true},"content":[{"type":"listItem",` + text("a") + `},
+		"4": []byte(`{"pos":"4","type":"paragraph"}`),
+		"5": []byte(`{"pos":"5","type":"list","attrs":{"ordered":true},"content":[{"type":"listItem",` + text("a") + `},
 			{"type":"listItem","attrs":{"indent":2},` + text("b") + `},{"type":"listItem",` + text("c") + `}]}`),
-		[]byte(`{"pos":"6","type":"image","attrs":{"src":"https://example.com/a.png","alt":"A \"cat\""},` + text("Caption") + `}`),
-		[]byte(`{"pos":"7","type":"quote",` + text("1. Said") + `}`),
+		"6": []byte(`{"pos":"6","type":"image","attrs":{"src":"https://example.com/a.png","alt":"A \"cat\""},` + text("Caption") + `}`),
+		"7": []byte(`{"pos":"7","type":"quote",` + text("1. Said") + `}`),
 	}))
 	if err != nil {
 		t.Fatal(err)

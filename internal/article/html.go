@@ -9,9 +9,9 @@ import (
 )
 
 // Read returns stored parts in their order. They pass the allow-list once more on their way out.
-func Read(stored iter.Seq[[]byte]) ([]Part, error) {
+func Read(stored iter.Seq2[string, []byte]) ([]Part, error) {
 	var parts []Part
-	for value := range stored {
+	for _, value := range stored {
 		part, err := Parse(value)
 		if err != nil {
 			return nil, err

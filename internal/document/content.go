@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"errors"
+	"iter"
 	"slices"
 	"strconv"
 	"unique"
@@ -168,6 +169,17 @@ func (s *State) DropContent() { s.content = nil }
 // A Snapshot is a document's parts at one seq, in no order. It never changes,
 // so any goroutine may read it.
 type Snapshot struct{ Parts []Part }
+
+// All yields each key and value.
+func (s *Snapshot) All() iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		for _, part := range s.Parts {
+			if !yield(part.Key, part.Value) {
+				return
+			}
+		}
+	}
+}
 
 // Snapshot returns the current parts, which must be loaded.
 func (s *State) Snapshot() *Snapshot {

@@ -199,13 +199,7 @@ func (w *articleWrite) remove(id string) {
 
 func (w *articleWrite) outline() *article.Outline {
 	if w.order == nil {
-		w.order = article.NewOutline(func(yield func(string, []byte) bool) {
-			for id, r := range w.content.rows.byKey {
-				if r.value != nil && !yield(id, r.value) {
-					return
-				}
-			}
-		})
+		w.order = article.NewOutline(w.Snapshot().All())
 	}
 	return w.order
 }

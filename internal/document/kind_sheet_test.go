@@ -27,14 +27,7 @@ func addSheet(id, name string) Op { return op("addSheet", `"sheet":%q,"props":{"
 
 func (n *team) workbook() *sheet.Workbook {
 	n.t.Helper()
-	parts := n.state.Snapshot().Parts
-	workbook, err := sheet.ReadWorkbook(func(yield func(string, []byte) bool) {
-		for _, part := range parts {
-			if !yield(part.Key, part.Value) {
-				return
-			}
-		}
-	})
+	workbook, err := sheet.ReadWorkbook(n.state.Snapshot().All())
 	if err != nil {
 		n.t.Fatal(err)
 	}

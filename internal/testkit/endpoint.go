@@ -53,6 +53,7 @@ type Response struct {
 	Message
 	Status int
 	Header http.Header
+	Body   []byte
 }
 
 // Call makes a request such as "POST /v1/docs/a/lock". Headers are names and values in turn.
@@ -84,7 +85,7 @@ func (e Endpoint) Call(token, request, body string, headers ...string) Response 
 			e.T.Fatalf("%s: %v in %.200s", request, err, text)
 		}
 	}
-	response.Raw = strings.TrimSpace(string(text))
+	response.Body, response.Raw = text, strings.TrimSpace(string(text))
 	return response
 }
 

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"cmp"
+	"unicode/utf8"
 
 	"github.com/collabhub/collabhub/internal/document"
 )
@@ -57,7 +58,15 @@ func (f *bodyFields) create() (Body, *document.Refusal) {
 	if f.Title == nil {
 		return body, nil
 	}
-	return body, checkLength("a title", *f.Title, maxTitleBytes)
+	return body, CheckTitle(string(*f.Title))
+}
+
+// CheckTitle refuses text that cannot be a document's title.
+func CheckTitle(title string) *document.Refusal {
+	if !utf8.ValidString(title) {
+		return document.Refuse(document.Invalid, "the title is not valid UTF-8")
+	}
+	return checkLength("a title", title, maxTitleBytes)
 }
 
 // ParseInvite reads the role and TTL of a new invitation.
