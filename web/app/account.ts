@@ -1,10 +1,9 @@
 // Who this tab is. The browser remembers the latest sign-in for new tabs, while each tab keeps the
 // one that it began with. Guests are remembered apart, by invitation.
 import { Hub } from "./hub.js";
-import { browserMemory, tabMemory } from "./storage.js";
+import { browserMemory, STORAGE_PREFIX, tabMemory } from "./storage.js";
 
 const TOKEN = "token";
-const SIGNED_OUT = "collabhub-signed-out";
 
 export interface Account {
   token: string;
@@ -12,11 +11,12 @@ export interface Account {
   /** Read from the token, so that they are known after it has expired. */
   user: string;
   name: string;
-  signOut(): void;
+  /** The code of the invitation by which a guest came. */
+  invitation?: string;
 }
 
 // Signing out ends the user's other tabs too, since each has its own copy of the token.
-const otherTabs = new BroadcastChannel(SIGNED_OUT);
+const otherTabs = new BroadcastChannel(`${STORAGE_PREFIX}signed-out`);
 
 export function signIn(token: string): void {
   tabMemory.set(TOKEN, token);
@@ -27,10 +27,7 @@ export function signedIn(): Account | undefined {
   const token = freshest(tabMemory.get(TOKEN), browserMemory.get(TOKEN));
   if (token === undefined) return undefined;
   tabMemory.set(TOKEN, token);
-  return accountOf(token, (user) => {
-    tabMemory.delete(TOKEN);
-    if (claimsOf(browserMemory.get(TOKEN)).user === user) browserMemory.delete(TOKEN);
-  });
+  return accountOf(token);
 }
 
 export function rememberGuest(code: string, doc: string, token: string): void {
@@ -42,14 +39,20 @@ export function guestOf(code: string): { account: Account; doc: string } | undef
   const stored = new URLSearchParams(browserMemory.get(`guest:${code}`));
   const [doc, token] = [stored.get("doc"), stored.get("token")];
   if (!doc || !token) return undefined;
-  return { doc, account: accountOf(token, () => browserMemory.delete(`guest:${code}`)) };
+  return { doc, account: accountOf(token, code) };
+}
+
+export function signOut({ user, invitation }: Account): void {
+  forget({ user, invitation });
+  otherTabs.postMessage({ user, invitation });
 }
 
 /** Calls `listener` with each user who signs out in another tab. */
 export function onSignOutElsewhere(listener: (user: string) => void): void {
-  otherTabs.addEventListener("message", ({ data: user }) => {
-    if (claimsOf(tabMemory.get(TOKEN)).user === user) tabMemory.delete(TOKEN);
-    listener(user);
+  otherTabs.addEventListener("message", ({ data }) => {
+    // The message can arrive before this tab sees the other's change to the browser's storage.
+    forget(data);
+    listener(data.user);
   });
 }
 
@@ -57,13 +60,16 @@ export function isGuest(user: string): boolean {
   return user.startsWith("guest:");
 }
 
-function accountOf(token: string, forget: (user: string) => void): Account {
+function accountOf(token: string, invitation?: string): Account {
   const { user, name } = claimsOf(token);
-  const signOut = () => {
-    forget(user);
-    otherTabs.postMessage(user);
-  };
-  return { token, hub: new Hub(token), user, name, signOut };
+  return { token, hub: new Hub(token), user, name, invitation };
+}
+
+function forget({ user, invitation }: Pick<Account, "user" | "invitation">): void {
+  if (invitation) browserMemory.delete(`guest:${invitation}`);
+  for (const memory of [tabMemory, browserMemory]) {
+    if (claimsOf(memory.get(TOKEN)).user === user) memory.delete(TOKEN);
+  }
 }
 
 /** A tab stays the same person, but gains from their signing in again elsewhere. */

@@ -1,4 +1,4 @@
-import { type Account, guestOf, onSignOutElsewhere, signedIn, signIn } from "./account.js";
+import { type Account, guestOf, onSignOutElsewhere, signedIn, signIn, signOut } from "./account.js";
 import { HomePage } from "./home/home-page.js";
 import { chooseLanguage } from "./i18n/language.js";
 import { JoinPage } from "./invitations/join-page.js";
@@ -19,7 +19,7 @@ const app: App = {
 
   async signOut(leaving) {
     if (!(await mayLeave())) return;
-    leaving.signOut();
+    signOut(leaving);
     open(route);
   },
 

@@ -76,6 +76,15 @@ export class ArticleEditor implements Editor {
     return menuItems(this.#context, this.#article, this.#exclusive);
   }
 
+  /** Only a new article gets the caret: in any other, a stray key would lock the headline. */
+  arrive(): void {
+    const { editor, readOnly } = this.#article;
+    const { childCount, lastChild } = editor.state.doc;
+    const isNew = childCount <= 2 && lastChild?.content.size === 0;
+    if (isNew && !readOnly) editor.commands.focus("end");
+    else this.content.focus({ focusVisible: false });
+  }
+
   focus(): void {
     if (this.#article.readOnly) this.content.focus();
     else this.#article.editor.commands.focus();
@@ -83,6 +92,10 @@ export class ArticleEditor implements Editor {
 
   save(): Promise<boolean> {
     return this.#article.save();
+  }
+
+  discardUnsaved(): void {
+    this.#article.discardUnsaved();
   }
 
   destroy(): void {
@@ -94,6 +107,9 @@ export class ArticleEditor implements Editor {
     const { doc, onChange } = this.#context;
     if (doc.status === "closed") return;
     this.#controls.hidden = !mayEdit(doc.me?.role);
+    // Without a caret, the keyboard scrolls the text through its container.
+    const tabIndex = this.#article.readOnly ? 0 : -1;
+    if (this.content.tabIndex !== tabIndex) this.content.tabIndex = tabIndex;
     updateAll(this.#views);
     this.#exclusive.update();
     this.#notices.update();

@@ -1,9 +1,10 @@
 import type { Doc } from "../../src/index.js";
 import type { Article, Notice } from "../../src/tiptap/index.js";
 import { explain } from "../i18n/explain.js";
+import { t } from "../i18n/language.js";
 import { nameOf } from "../i18n/names.js";
 import type { Action } from "../ui/controls.js";
-import { dismissToasts, toast } from "../ui/toast.js";
+import { announce, dismissToasts, toast } from "../ui/toast.js";
 import { EVERYTHING, type ExclusiveEditing } from "./exclusive.js";
 import { strings } from "./i18n/strings.js";
 
@@ -63,16 +64,20 @@ export class Notices {
     const { saveStatus } = this.#article;
     if (saveStatus === this.#saveStatus) return;
     if (this.#saveStatus === "conflict") dismissToasts(CONFLICT);
-    if (saveStatus === "saved") for (const topic of [LOSS, SAVING]) dismissToasts(topic);
     this.#saveStatus = saveStatus;
+    if (saveStatus !== "saved") return;
+    dismissToasts(LOSS);
+    dismissToasts(SAVING);
+    if (!this.#article.autosave) announce(t.shell.saveStatus.saved);
   }
 
   #updateAsks(): void {
     const { asksForAll, asksForPart, handOver } = strings().notices;
     const open = new Set<string>();
-    for (const ask of this.#article.asks) {
-      const topic = `ask ${ask.key}`;
-      if (open.has(topic)) continue; // Only the first in line would get it.
+    // Of the requests for one key, the map keeps the first in line.
+    const next = new Map(this.#article.asks.toReversed().map((ask) => [ask.key, ask]));
+    for (const ask of next.values()) {
+      const topic = `ask ${ask.key} ${ask.session}`;
       open.add(topic);
       if (this.#asks.has(topic)) continue;
       const text = (ask.key === EVERYTHING ? asksForAll : asksForPart)(nameOf(ask));
@@ -89,11 +94,9 @@ export class Notices {
     const { notices: text, labels } = strings();
     if (reason === "expired" && keys.includes(EVERYTHING)) {
       this.#exclusive.tellExpired();
-    } else if (reason === "forced" && by) {
-      this.#warn(LOSS, text.lost(text.released(nameOf(by))));
-    } else if (this.#article.saveStatus !== "saved" || reason === "taken") {
+    } else if (reason === "forced" || this.#article.saveStatus !== "saved") {
       // With autosave, locks on saved text run out all the time, and nothing is at stake.
-      this.#warn(LOSS, text.lost(labels.loss(reason, undefined)));
+      this.#warn(LOSS, text.lost(labels.loss(reason, by && nameOf(by))));
     }
   }
 

@@ -116,6 +116,7 @@ export const de: Strings = {
       unsaved: "Ungespeichert",
       conflict: "Konflikt",
     },
+    unreachable: "Der Server ist nicht erreichbar. Wir versuchen es weiter …",
     leaveHeading: "Ohne Speichern verlassen?",
     leaveWarning: "Bis Sie speichern, gibt es Ihre Änderungen nur in diesem Browser.",
     leave: "Trotzdem verlassen",
@@ -160,8 +161,11 @@ export const de: Strings = {
 
   rescue: {
     heading: "Ihr ungespeicherter Text",
-    copy: "Text kopieren",
-    download: "Text herunterladen",
+    copy: "Kopieren",
+    download: "Herunterladen",
+    discard: "Verwerfen",
+    discardHeading: "Ungespeicherten Text verwerfen?",
+    discardWarning: "Er wird aus diesem Browser entfernt. Das lässt sich nicht rückgängig machen.",
     fileName: "ungespeicherter-text.txt",
   },
 };

@@ -105,6 +105,7 @@ export const en = {
     connection: { connecting: "Connecting…", online: "Online", reconnecting: "Offline" },
     offline: "You are offline. Your text is kept in this browser while we reconnect.",
     saveStatus: { saved: "Saved", saving: "Saving…", unsaved: "Unsaved", conflict: "Conflict" },
+    unreachable: "The server cannot be reached. Still trying…",
     leaveHeading: "Leave without saving?",
     leaveWarning: "Until you save, your changes exist only in this browser.",
     leave: "Leave anyway",
@@ -149,8 +150,11 @@ export const en = {
 
   rescue: {
     heading: "Your unsaved text",
-    copy: "Copy text",
-    download: "Download text",
+    copy: "Copy",
+    download: "Download",
+    discard: "Discard",
+    discardHeading: "Discard your unsaved text?",
+    discardWarning: "It is removed from this browser. This cannot be undone.",
     fileName: "unsaved-text.txt",
   },
 };

@@ -95,6 +95,7 @@ export const zh: Strings = {
     connection: { connecting: "正在连接…", online: "在线", reconnecting: "离线" },
     offline: "你已离线。重新连接期间，你的文字会保留在此浏览器中。",
     saveStatus: { saved: "已保存", saving: "正在保存…", unsaved: "未保存", conflict: "有冲突" },
+    unreachable: "无法连接服务器，正在重试…",
     leaveHeading: "不保存就离开？",
     leaveWarning: "保存之前，你的修改只存在于此浏览器中。",
     leave: "仍然离开",
@@ -123,6 +124,9 @@ export const zh: Strings = {
     heading: "你未保存的文字",
     copy: "复制文字",
     download: "下载文字",
+    discard: "丢弃",
+    discardHeading: "丢弃未保存的文字？",
+    discardWarning: "这些文字将从此浏览器中删除。此操作无法撤销。",
     fileName: "未保存的文字.txt",
   },
 };

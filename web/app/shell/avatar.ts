@@ -1,12 +1,18 @@
 import type { Person } from "../i18n/names.js";
 import { h } from "../ui/dom.js";
 
+const HUES = [0, 25, 45, 100, 150, 185, 215, 250, 280, 310, 335];
+
 /** A person's initials, in a colour that is theirs on every screen. */
 export function avatar({ user, name }: Person): HTMLElement {
   const words = (name || user).match(/[\p{L}\p{N}]+/gu) ?? ["?"];
   const initials = words.slice(0, 2).map(([first]) => first?.toUpperCase());
-  const element = h("span", { className: "avatar", ariaHidden: "true" }, initials.join(""));
-  const hue = [...user].reduce((sum, letter) => (sum * 47 + letter.charCodeAt(0)) % 360, 0);
-  element.style.setProperty("--hue", String(hue));
+  const element = h("span", {
+    className: "avatar",
+    ariaHidden: "true",
+    "data-text": initials.join(""),
+  });
+  const hash = [...user].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 0);
+  element.style.setProperty("--hue", String(HUES[hash % HUES.length]));
   return element;
 }

@@ -38,13 +38,13 @@ export function documentHeader(app: App, context: EditorContext, editor: Editor)
   const opener = iconButton("more", t.shell.menu);
   opener.classList.add("main-menu");
 
+  const statuses = h("div", { className: "statuses" }, saved.element, connection.element);
   const bar = h(
     "div",
     { className: "bar" },
     skip,
     isGuest(account.user) ? h("img", { src: "icon.svg", alt: "collabhub" }) : homeLink(),
-    title.element,
-    h("div", { className: "statuses" }, saved.element, connection.element),
+    h("div", { className: "heading" }, title.element, statuses),
     people.element,
     shareButton,
     menu(opener, () => [

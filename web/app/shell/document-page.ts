@@ -1,15 +1,17 @@
 import { connect, type Doc, type ErrorCode } from "../../src/index.js";
 import { type Account, isGuest } from "../account.js";
+import { t } from "../i18n/language.js";
 import type { App, Page } from "../page.js";
 import { exampleHref } from "../routes.js";
 import { browserMemory } from "../storage.js";
 import { closeDialogs } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { h, setText } from "../ui/dom.js";
 import { dismissToasts } from "../ui/toast.js";
 import { documentHeader } from "./document-header.js";
 import type { Editor, EditorContext } from "./editor.js";
 import { EDITORS } from "./editors.js";
 import { askToLeave } from "./leaving.js";
+import { rescue } from "./rescue.js";
 import { drawLoading, drawScreen, type Screen } from "./screens.js";
 import type { View } from "./view.js";
 
@@ -38,8 +40,8 @@ export class DocumentPage implements Page {
   draw(): void {
     const account = this.#account;
     if (this.#screen) {
-      const unsavedText = this.#open?.editor.unsavedText;
-      drawScreen(this.element, this.#app, this.#screen, { account, unsavedText });
+      const extra = this.#open && rescue(this.#open.editor, () => this.draw());
+      drawScreen(this.element, this.#app, this.#screen, { account, extra });
     } else if (this.#open) {
       this.#drawEditor(this.#open.context, this.#open.editor);
     } else {
@@ -60,7 +62,10 @@ export class DocumentPage implements Page {
   }
 
   async #load(id: string, doc: Doc): Promise<void> {
+    // The client keeps trying by itself, so this lasts only until the hub answers.
+    const stop = doc.subscribe(() => doc.error?.code === "unavailable" && this.#sayUnreachable());
     await doc.ready.catch(() => {}); // The reason is in `doc.error`.
+    stop();
     if (this.#closed) return;
     if (doc.kind === "plain") return location.replace(exampleHref(this.#account.token, id));
     // If the hub refuses the document, only its editor can find the text that was left unsaved.
@@ -79,7 +84,12 @@ export class DocumentPage implements Page {
     this.#follow(doc);
     if (this.#screen) return;
     this.draw();
-    editor.content.focus({ preventScroll: true });
+    editor.arrive();
+  }
+
+  #sayUnreachable(): void {
+    const note = this.element.querySelector(".loading");
+    if (note) setText(note, t.shell.unreachable);
   }
 
   #follow(doc: Doc): void {

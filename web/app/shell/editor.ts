@@ -23,9 +23,12 @@ export interface Editor {
   /** Writes the editor's controls in the current language. */
   draw(): void;
   menuItems(): MenuGroup;
+  /** Takes the focus when the page has opened. */
+  arrive(): void;
   focus(): void;
   /** Resolves to whether everything is stored. */
   save(): Promise<boolean>;
+  discardUnsaved(): void;
   destroy(): void;
 }
 

@@ -18,11 +18,7 @@ export function peopleView(doc: Doc): View {
   const draw = whenChanged((users: readonly User[], unlisted: number) => {
     const total = users.length + unlisted;
     const shown = users.slice(0, MOST_AVATARS);
-    const more = h(
-      "span",
-      { className: "avatar more", ariaHidden: "true" },
-      `+${total - shown.length}`,
-    );
+    const more = h("span", { className: "avatar more", "data-text": `+${total - shown.length}` });
     opener.ariaLabel = t.shell.peopleCount(total);
     setChildren(opener, ...shown.map(avatarWithRole), total > shown.length && more);
     const rest = unlisted > 0 && h("li", { className: "quiet" }, t.shell.unlisted(unlisted));

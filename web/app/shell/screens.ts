@@ -5,10 +5,8 @@ import { t } from "../i18n/language.js";
 import { type App, type Page, setWindowTitle } from "../page.js";
 import { HOME, hrefOf } from "../routes.js";
 import { button } from "../ui/controls.js";
-import { h, setChildren, uniqueId } from "../ui/dom.js";
+import { h, setChildren } from "../ui/dom.js";
 import { type IconName, icon } from "../ui/icons.js";
-import { toast } from "../ui/toast.js";
-import { copyFrom, download } from "../ui/transfer.js";
 import { siteHeader } from "./site-header.js";
 
 export type Screen = keyof Strings["screens"];
@@ -26,11 +24,11 @@ const ICONS: Record<Screen, IconName> = {
 
 export interface ScreenOptions {
   account?: Account;
-  unsavedText?: string;
+  extra?: HTMLElement;
 }
 
 export function drawScreen(root: Element, app: App, screen: Screen, options: ScreenOptions = {}) {
-  const { account, unsavedText } = options;
+  const { account, extra } = options;
   const { heading, text } = t.screens[screen];
   const title = h("h1", { tabIndex: -1 }, heading);
   const card = h(
@@ -39,7 +37,7 @@ export function drawScreen(root: Element, app: App, screen: Screen, options: Scr
     h("div", { className: "emblem" }, icon(ICONS[screen])),
     title,
     h("p", {}, text),
-    unsavedText ? rescue(unsavedText) : undefined,
+    extra,
     wayOn(screen, account),
   );
   setChildren(root, siteHeader(app, account), card);
@@ -65,22 +63,4 @@ function wayOn(screen: Screen, account?: Account): HTMLElement | undefined {
   }
   if (!account || isGuest(account.user)) return undefined;
   return h("a", { className: "button", href: hrefOf(HOME) }, icon("back"), t.home.heading);
-}
-
-function rescue(text: string): HTMLElement {
-  const area = h("textarea", { id: uniqueId(), readOnly: true, rows: 7, value: text });
-  const copy = async () => toast((await copyFrom(area)) ? t.clipboard.copied : t.clipboard.refused);
-  const save = () => download(t.rescue.fileName, new Blob([text], { type: "text/plain" }));
-  return h(
-    "div",
-    { className: "rescue" },
-    h("label", { htmlFor: area.id }, t.rescue.heading),
-    area,
-    h(
-      "div",
-      { className: "buttons" },
-      button({ label: t.rescue.download, icon: "download", run: save }),
-      button({ label: t.rescue.copy, icon: "copy", run: copy }, "primary"),
-    ),
-  );
 }

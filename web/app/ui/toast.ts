@@ -15,6 +15,7 @@ export interface ToastOptions {
 
 // Screen readers only announce additions to a region that was there before.
 const region = document.body.appendChild(h("div", { className: "toasts", role: "log" }));
+const unseen = document.body.appendChild(h("div", { className: "unseen", role: "status" }));
 
 /** Tells the user something. A problem or an offer stays until it is dismissed. */
 export function toast(text: string, { problem, action, topic = text }: ToastOptions = {}): void {
@@ -42,6 +43,11 @@ export function toast(text: string, { problem, action, topic = text }: ToastOpti
   dismissToasts(topic);
   region.append(element);
   if (!problem && !action) setTimeout(dismiss, LIFETIME);
+}
+
+/** Tells screen readers what the others can see for themselves. */
+export function announce(text: string): void {
+  unseen.replaceChildren(h("p", {}, text));
 }
 
 export function toastError(error: unknown): void {

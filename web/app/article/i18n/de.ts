@@ -153,7 +153,6 @@ export const de: ArticleStrings = {
       `${name} bearbeitet diesen Abschnitt. Klicken Sie auf das Schloss, um ihn zu erbitten.`,
     blockedByConflict: "Lösen Sie zuerst den Konflikt in diesem Abschnitt.",
     lost: (why) => `${why} Ihr Text ist noch da.`,
-    released: (name) => `${name} hat alle Sperren aufgehoben.`,
     granted: "Der Abschnitt, um den Sie gebeten haben, gehört jetzt Ihnen.",
     grantedAll: "Der Artikel gehört jetzt Ihnen.",
     conflict:

@@ -94,7 +94,6 @@ export const en = {
     blocked: (name: string) => `${name} is editing this part. Click its padlock to ask for it.`,
     blockedByConflict: "Resolve the conflict in this part first.",
     lost: (why: string) => `${why} Your text is still here.`,
-    released: (name: string) => `${name} released all locks.`,
     granted: "The part that you asked for is now yours.",
     grantedAll: "The article is now yours.",
     conflict: "Someone else changed a part that you were editing. Your text is kept as a copy.",

@@ -140,7 +140,6 @@ export const zh: ArticleStrings = {
     blocked: (name) => `${name} 正在编辑这一块。点击锁即可请求接手。`,
     blockedByConflict: "请先解决这一块的冲突。",
     lost: (why) => `${why}你的文字仍在。`,
-    released: (name) => `${name} 解除了所有锁。`,
     granted: "你请求的内容块现在归你了。",
     grantedAll: "整篇文章现在归你了。",
     conflict: "其他人修改了你正在编辑的内容块。你的文字已保留为副本。",
