@@ -37,7 +37,7 @@ describe("the example page", () => {
     await ben.showsPeople("Ben (you)");
     await ben.showsFree("Headline");
     // After a broken connection, the lock would go in a change of its own.
-    const { left, unlocked } = (await stored.changes()).find((change) => change.left);
+    const { left, unlocked } = (await stored.changes()).findLast((change) => change.left);
     assert.deepEqual([left[0].user, unlocked], ["ann", [{ key: "headline", reason: "left" }]]);
 
     await ben.field("Headline").fill("We launch in May");
@@ -64,11 +64,11 @@ describe("the example page", () => {
     await ben.showsFree("Venue");
   });
 
-  test("the link of a bare hub signs in, leaves the address bar, and outlasts a reload", async (t) => {
+  test("the token of a bare hub signs in, leaves the address bar, and outlasts a reload", async (t) => {
     const page = await browser.newPage(t);
     const hub = await startBareHub();
     t.after(() => hub.stop());
-    const admin = await ExamplePage.signIn(page, hub.link);
+    const admin = await ExamplePage.signIn(page, `${hub.link}&doc=example`);
     assert.equal(new URL(admin.page.url()).hash, "");
     await admin.type("Notes", "Bring cake");
     await admin.shows("Saved");
@@ -117,7 +117,7 @@ describe("the example page", () => {
 
   test("without a token it asks for a link, and takes no text", async (t) => {
     const visitor = new ExamplePage(await browser.newPage(t));
-    await visitor.page.goto(cluster.first.url);
+    await visitor.page.goto(`${cluster.first.url}/example/`);
     await visitor.page.getByText("You are not signed in.").waitFor();
     assert.equal(await visitor.field("Headline").isEditable(), false);
   });
@@ -129,7 +129,7 @@ describe("the example page", () => {
     await ann.type("Headline", "Proxied");
     await ann.shows("Saved");
 
-    await ann.page.goto(proxy.url);
+    await ann.page.goto(`${proxy.url}example`);
     assert.equal(ann.page.url(), `${proxy.url}example/`);
     await ann.showsValue("Headline", "Proxied");
   });

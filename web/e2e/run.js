@@ -1,17 +1,42 @@
-// Builds the hub once, and runs the given test files, or all of them, side by side.
-import { spawnSync } from "node:child_process";
+// Builds the hub once, and runs the given test files, or all of them.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { hubBinary } from "./harness/binary.js";
 
-const all = readdirSync(new URL(".", import.meta.url))
+const directory = fileURLToPath(new URL(".", import.meta.url));
+const all = readdirSync(directory, { recursive: true })
   .filter((name) => name.endsWith(".test.js"))
-  .map((name) => fileURLToPath(new URL(name, import.meta.url)));
+  .map((name) => join(directory, name));
 const files = process.argv.length > 2 ? process.argv.slice(2) : all;
-
-// The slowest tests only wait for the hub's deadlines, so the number of cores is no guide.
-const concurrency = `--test-concurrency=${files.length}`;
-const flags = ["--test", "--test-reporter=spec", "--test-timeout=300000", concurrency];
 const env = { ...process.env, E2E_HUB_BINARY: hubBinary() };
-const { status } = spawnSync(process.execPath, [...flags, ...files], { env, stdio: "inherit" });
-process.exitCode = status ?? 1;
+
+// A file with a Chromium keeps a core busy. The one that only waits for the hub's deadlines runs
+// beside them all, and reports last.
+const onlyWaits = (file) => file.endsWith("silence.test.js");
+const results = await Promise.all([
+  run(
+    files.filter((file) => !onlyWaits(file)),
+    "inherit",
+  ),
+  run(files.filter(onlyWaits), "pipe"),
+]);
+for (const { report } of results) process.stdout.write(report ?? "");
+process.exitCode = results.every(({ status }) => status === 0) ? 0 : 1;
+
+async function run(group, stdout) {
+  if (group.length === 0) return { status: 0 };
+  const concurrency = `--test-concurrency=${availableParallelism()}`;
+  const flags = ["--test", "--test-reporter=spec", "--test-timeout=600000", concurrency];
+  const stdio = ["ignore", stdout, "inherit"];
+  const child = spawn(process.execPath, [...flags, ...group], { env, stdio });
+  const [report, [status]] = await Promise.all([
+    child.stdout && text(child.stdout),
+    once(child, "close"),
+  ]);
+  return { report, status };
+}

@@ -9,7 +9,8 @@ export class ExamplePage {
 
   static async signIn(page, link) {
     const form = new ExamplePage(page);
-    await page.goto(link);
+    await page.goto(link, { waitUntil: "commit" });
+    await page.waitForURL(/\/example\//); // The application passes plain documents on to the form.
     await form.shows("Online");
     return form;
   }

@@ -22,6 +22,7 @@ class FaultyProxy {
   connections = 0;
   #links = new Set();
   #nextReplyBudget = Infinity;
+  #held;
 
   constructor(hub) {
     this.hub = hub;
@@ -37,6 +38,18 @@ class FaultyProxy {
   goOffline() {
     this.hub = undefined;
     this.cut();
+  }
+
+  /** Cuts, and leaves new connections waiting until `releaseConnections`. */
+  holdConnections() {
+    this.#held = [];
+    this.cut();
+  }
+
+  releaseConnections() {
+    const held = this.#held;
+    this.#held = undefined;
+    for (const client of held) this.accept(client);
   }
 
   /** On the open connections, requests still arrive but nothing comes back. */
@@ -55,6 +68,10 @@ class FaultyProxy {
   }
 
   accept(client) {
+    if (this.#held) {
+      this.#held.push(client.on("error", () => {}));
+      return;
+    }
     if (!this.hub) {
       client.resetAndDestroy();
       return;

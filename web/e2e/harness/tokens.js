@@ -6,10 +6,13 @@ import { environment } from "./system.js";
 
 export const SECRET = "a secret for tests, of 32 bytes or more";
 
-/** Signs a token for every document, as an application's server would. */
-export function signToken(user, { role = "editor", seconds = 3600 } = {}) {
+/** Signs a token as an application's server would, by default for every document. */
+export function signToken(
+  user,
+  { name, role = "editor", docs = { "*": role }, seconds = 3600 } = {},
+) {
   const encode = (part) => Buffer.from(JSON.stringify(part)).toString("base64url");
-  const claims = { sub: user, exp: Math.ceil(Date.now() / 1000) + seconds, docs: { "*": role } };
+  const claims = { sub: user, name, exp: Math.ceil(Date.now() / 1000) + seconds, docs };
   const body = `${encode({ alg: "HS256", typ: "JWT" })}.${encode(claims)}`;
   return `${body}.${createHmac("sha256", SECRET).update(body).digest("base64url")}`;
 }

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 
 /** Longer than any deadline of the hub. Only a failing test waits this long. */
-export const PATIENCE = 75_000;
+export const PATIENCE = Number(process.env.E2E_PATIENCE ?? 75_000);
 const POLL_INTERVAL = 10;
 
 /** Waits until `condition` returns something truthy, and returns that. */
