@@ -1,0 +1,43 @@
+import { createServer } from "node:http";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { listen } from "../../harness/system.js";
+
+/** The hub's own policy, and the way to a hub on another port. */
+const POLICY =
+  "default-src 'self'; connect-src ws://127.0.0.1:*; img-src 'self' https: http:; base-uri 'none'; form-action 'none'; object-src 'none'; frame-ancestors 'self'";
+
+const HTML = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Article</title>
+<link rel="icon" href="picture.svg"><link rel="stylesheet" href="page.css">
+<script type="module" src="page.js"></script><main></main></html>`;
+
+const PICTURE = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 2"><path d="M0 0h8v2H0z" fill="#9ab"/></svg>`;
+
+/** Bundles the bare page and serves it. */
+export async function startSite() {
+  const entryPoints = [fileURLToPath(new URL("page.js", import.meta.url))];
+  const { outputFiles } = await build({
+    entryPoints,
+    bundle: true,
+    format: "esm",
+    outdir: "/",
+    write: false,
+  });
+  const bundled = (ending) => outputFiles.find(({ path }) => path.endsWith(ending)).text;
+  const files = new Map([
+    ["/", ["text/html", HTML]],
+    ["/page.js", ["text/javascript", bundled(".js")]],
+    ["/page.css", ["text/css", bundled(".css")]],
+    ["/picture.svg", ["image/svg+xml", PICTURE]],
+  ]);
+  const server = createServer((request, response) => {
+    const [type = "text/plain", body] = files.get(request.url) ?? [];
+    response.writeHead(body ? 200 : 404, {
+      "content-type": type,
+      "content-security-policy": POLICY,
+    });
+    response.end(body);
+  });
+  const url = `http://127.0.0.1:${await listen(server)}`;
+  return { url, stop: () => server.close().closeAllConnections() };
+}
