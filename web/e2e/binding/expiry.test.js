@@ -4,7 +4,7 @@ import { startProxy } from "../harness/tcp-proxy.js";
 import { until } from "../harness/until.js";
 import { useNewsroom } from "./support/newsroom.js";
 
-const TTL = 5000;
+const TTL = 8000;
 const MINE = "You are editing";
 const LOST = "Lock lost: type to take it again";
 

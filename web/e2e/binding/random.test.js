@@ -8,17 +8,15 @@ const SEED = Number(process.env.SEED ?? 1);
 const STEPS = 500;
 const FRACTIONS = Array.from({ length: 100 }, (_, index) => index / 100);
 
-/** Runs in the page: puts the caret between two words, in a part that is chosen by fraction. */
-function placeCaret([partFraction, wordFraction]) {
+/** A marker is one character that occurs nowhere else, so that no edit can cut it in two. */
+const markerOf = (number) => String.fromCodePoint(0x4e00 + number);
+
+/** Runs in the page: puts the caret at a place that is chosen by two fractions. */
+function placeCaret([partFraction, offsetFraction]) {
   const { state, view, commands } = article.editor;
   const index = Math.floor(partFraction * state.doc.childCount);
-  const gaps = [
-    0,
-    ...[...state.doc.child(index).textContent.matchAll(/;/g)].map((gap) => gap.index + 1),
-  ];
-  commands.setTextSelection(
-    state.doc.resolve(0).posAtIndex(index) + 1 + gaps[Math.floor(wordFraction * gaps.length)],
-  );
+  const offset = Math.round(offsetFraction * state.doc.child(index).content.size);
+  commands.setTextSelection(state.doc.resolve(0).posAtIndex(index) + 1 + offset);
   view.focus();
 }
 
@@ -36,7 +34,7 @@ describe("three editors at random", () => {
   test(`${STEPS} steps with seed ${SEED} end in agreement, and lose no word`, async (t) => {
     const pick = picker(SEED);
     const replicas = [newsroom.servers.first, newsroom.servers.second];
-    const originals = Array.from({ length: 8 }, (_, index) => `part${index};`);
+    const originals = Array.from({ length: 8 }, (_, index) => markerOf(STEPS + index));
     const story = await newsroom.story(...originals);
     const desks = await Promise.all(
       ["Ann", "Ben", "Cy"].map(async (user, index) => {
@@ -62,8 +60,8 @@ describe("three editors at random", () => {
       );
     const actions = {
       async type({ writer }, step) {
-        await writer.run((marker) => Object.assign(globalThis, { marker }).marker, `m${step};`);
-        await writer.page.keyboard.insertText(`m${step};`);
+        await writer.run((marker) => Object.assign(globalThis, { marker }).marker, markerOf(step));
+        await writer.page.keyboard.insertText(markerOf(step));
       },
       split: ({ writer }) => writer.press("Enter"),
       merge: ({ writer }) =>
@@ -127,13 +125,9 @@ describe("three editors at random", () => {
       await writer.has("saveStatus", "saved");
       typed.push(...(await writer.run(() => [...typed])));
     }
-    const kept = new Set([...texts, ...copied].join("").split(/(?<=;)/));
+    const kept = new Set([...texts, ...copied].join(""));
     assert.deepEqual(
-      typed.filter((marker) => !kept.has(marker)),
-      [],
-    );
-    assert.deepEqual(
-      originals.filter((word) => !texts.join("").includes(word)),
+      [...originals, ...typed].filter((marker) => !kept.has(marker)),
       [],
     );
     assert.ok(typed.length > 50, `only ${typed.length} markers were typed`);

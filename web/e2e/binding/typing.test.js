@@ -147,6 +147,39 @@ describe("writing", () => {
     await ann.sees("one", "two second Ben");
   });
 
+  test("the arrow keys pass the symbols, and go through a locked part", async (t) => {
+    const { ann, ben } = await newsroom.pair(t, "a", "b", "c");
+    await ben.typeIn(1, "!\nnew");
+    await ann.typeIn(2, "?");
+    await ann.sees("a", "b!", "new", "c?");
+    const caret = () => ann.run(() => article.editor.state.selection.$head.parent.textContent);
+    await ann.goTo(0);
+    for (const [keys, text] of [
+      [["ArrowRight"], "b!"],
+      [["End", "ArrowRight"], "c?"],
+      [["ArrowLeft"], "b!"],
+      [["ArrowUp"], "a"],
+      [["ArrowDown"], "b!"],
+      [["ArrowDown"], "c?"],
+      [["ArrowUp"], "b!"],
+    ]) {
+      await ann.press(...keys);
+      await eventually(caret, text);
+    }
+  });
+
+  test("words that are copied from a caption come without the image", async (t) => {
+    const image = { type: "image", content: [{ type: "text", text: "river" }] };
+    const { ann } = await alone(t, image);
+    await ann.run(() => article.editor.commands.setTextSelection({ from: 1, to: 4 }));
+    await ann.run(() => article.editor.view.focus());
+    await ann.press("Control+c");
+    await ann.click("Add a paragraph below");
+    await ann.press("Control+v");
+    await ann.sees("river", "riv");
+    assert.deepEqual(await ann.types(), ["image", "paragraph"]);
+  });
+
   const PASTES = {
     Word: [
       `<html><head><style>p{color:red}</style></head><body><h1>Title</h1>

@@ -1,4 +1,5 @@
 import { Extension, InputRule, type KeyboardShortcutCommand } from "@tiptap/core";
+import { Fragment, Slice } from "@tiptap/pm/model";
 import { NodeSelection, Plugin, type Transaction } from "@tiptap/pm/state";
 import { keyOf } from "../model/parts.js";
 import { backspace, deleteForward, enter, indent, lineBreak } from "./keys.js";
@@ -67,6 +68,7 @@ export function typing(isLocked: (key: string) => boolean): Extension {
       return [
         new Plugin({
           props: {
+            transformCopied: wordsOnly,
             transformPastedHTML: defuse,
             clipboardParser: new PasteParser(this.editor.schema),
             handleClickOn(view, _pos, node, nodePos, { target }) {
@@ -83,4 +85,11 @@ export function typing(isLocked: (key: string) => boolean): Extension {
       ];
     },
   });
+}
+
+/** Words from within one part are copied without it, or a caption's would bring their image. */
+function wordsOnly(slice: Slice): Slice {
+  const { childCount, firstChild: part } = slice.content;
+  if (childCount !== 1 || !part?.isTextblock || !slice.openStart || !slice.openEnd) return slice;
+  return new Slice(Fragment.from(part.type.schema.node("paragraph", null, part.content)), 1, 1);
 }
