@@ -1,3 +1,4 @@
+import { newId } from "../../src/tiptap/model/ids.js";
 import type { Hub, Listing } from "../hub.js";
 import { t } from "../i18n/language.js";
 import { titleOf } from "../i18n/names.js";
@@ -7,10 +8,10 @@ import { field } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
-import { createArticle, firstParts, randomUuid } from "./new-article.js";
+import { createArticle, firstParts } from "./new-article.js";
 
 export async function askToCreate(hub: Hub, prefix: string): Promise<void> {
-  const doc = prefix + randomUuid();
+  const doc = prefix + newId();
   const input = titleInput();
   const created = await ask(t.home.newArticle, {
     content: [field(t.title, input)],

@@ -1,4 +1,5 @@
 import type { Json } from "../../src/index.js";
+import { newId } from "../../src/tiptap/model/ids.js";
 import type { Hub } from "../hub.js";
 
 /** Creates an article that begins with `parts`. */
@@ -14,19 +15,7 @@ export async function createArticle(hub: Hub, id: string, title: string, parts: 
 /** A headline, and a paragraph in which to go on. */
 export function firstParts(headline: string): Map<string, Json> {
   return new Map<string, Json>([
-    [
-      randomUuid(),
-      { type: "headline", content: headline ? [{ type: "text", text: headline }] : [] },
-    ],
-    [randomUuid(), { type: "paragraph" }],
+    [newId(), { type: "headline", content: headline ? [{ type: "text", text: headline }] : [] }],
+    [newId(), { type: "paragraph" }],
   ]);
-}
-
-/** `crypto.randomUUID` is missing from pages that are served over plain HTTP. */
-export function randomUuid(): string {
-  const random = crypto.getRandomValues(new Uint8Array(36));
-  return "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, (place, index) => {
-    const digit = (random[index] ?? 0) % 16;
-    return (place === "x" ? digit : 8 + (digit % 4)).toString(16);
-  });
 }

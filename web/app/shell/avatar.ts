@@ -12,7 +12,7 @@ export function avatar({ user, name }: Person): HTMLElement {
     ariaHidden: "true",
     "data-text": initials.join(""),
   });
-  const hash = [...user].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 0);
+  const hash = [...user].reduce((sum, letter) => (sum * 37 + letter.charCodeAt(0)) % 9973, 0);
   element.style.setProperty("--hue", String(HUES[hash % HUES.length]));
   return element;
 }
