@@ -27,7 +27,8 @@ describe("silence", { concurrency: true }, () => {
     await page.clock.install({ time: 0 });
     await page.clock.pauseAt(HOUR);
     const link = await signInLink(cluster.first, stored.id, { user: "ann" });
-    const ann = await ExamplePage.signIn(page, link);
+    // Straight to the form, since the application would say a hello of its own on the way.
+    const ann = await ExamplePage.signIn(page, link.replace("#", "example/#"));
 
     // Ben falls silent after Ann, so when the hub gives up on him it has had its chance with her.
     const proxy = await startProxy(t, cluster.first);

@@ -162,5 +162,6 @@ describe("the home page", () => {
       admin.dialog.getByRole("link").click(),
     ]);
     await new AppPage(tab).part("Probieren Sie es aus").waitFor();
+    await new AppPage(tab).audit();
   });
 });

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { ADA, ANN, addressOf, BEN, useNewsroom } from "../harness/newsroom.js";
+import { ADA, ANN, addressOf, BEN, linkFor, useNewsroom } from "../harness/newsroom.js";
 import { startProxy } from "../harness/tcp-proxy.js";
 
 describe("locks on the article page", () => {
-  const { cluster, edit, write } = useNewsroom();
+  const { cluster, visit, edit, write } = useNewsroom();
 
   async function annAndBen(t) {
     const article = await write();
@@ -52,6 +52,7 @@ describe("locks on the article page", () => {
     await ann.typeAfter("Filler 39.", " More.");
     await ann.click("Save");
     await ann.showsToast("Not saved: resolve the conflict first.");
+    await ann.audit();
     await ann.click("Show the part");
     await ann.page.waitForFunction(() => {
       const { textContent } = document.activeElement;
@@ -131,6 +132,18 @@ describe("locks on the article page", () => {
     await ben.click("Ask for the article");
     await ann.click("Save and hand over");
     await ben.shows("You are editing exclusively.");
+  });
+
+  test("exclusive editing that runs out is offered again", async (t) => {
+    const ann = await visit(t, "about:blank");
+    await ann.page.routeWebSocket(/\/ws$/, (socket) => {
+      const hub = socket.connectToServer();
+      socket.onMessage((text) => hub.send(text.replace(/"ttl":\d+/, '"ttl":1000')));
+    });
+    await ann.page.goto(linkFor(cluster.second, ANN, await write()));
+    await ann.choose("Menu", "Edit exclusively");
+    await ann.showsToast("Your exclusive editing has run out.");
+    await ann.button("Edit exclusively").waitFor();
   });
 
   test("the exclusive editor can open the article again, and continue there", async (t) => {
