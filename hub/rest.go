@@ -34,7 +34,7 @@ type endpoint func(*Hub, *restCall) *document.Refusal
 
 var endpoints = map[string]map[string]endpoint{
 	"/v1/docs":               {"GET": (*Hub).list},
-	"/v1/docs/{doc}":         {"GET": (*Hub).read, "PUT": (*Hub).create, "DELETE": (*Hub).delete},
+	"/v1/docs/{doc}":         {"GET": (*Hub).read, "PUT": (*Hub).create, "PATCH": (*Hub).retitle, "DELETE": (*Hub).delete},
 	"/v1/docs/{doc}/changes": {"GET": (*Hub).changes},
 	"/v1/docs/{doc}/members": {"GET": (*Hub).members},
 	"/v1/docs/{doc}/locks":   {"GET": (*Hub).locks},

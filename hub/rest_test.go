@@ -58,6 +58,21 @@ func TestWritingAndReadingOverREST(t *testing.T) {
 	})
 }
 
+func TestRenamingNeverCreates(t *testing.T) {
+	onBothStores(t, func(t *testing.T, r1, r2 *replica) {
+		const rename, body = "PATCH /v1/docs/doc", `{"title":"New"}`
+		r1.Expect(http.StatusConflict, owner, rename, body)
+		r1.Expect(http.StatusOK, owner, "PUT /v1/docs/doc", `{"kind":"article","title":"Old"}`)
+		a := r2.Join("doc", ann)
+		r1.Expect(http.StatusForbidden, ann, rename, body)
+		r1.Expect(http.StatusBadRequest, owner, rename, "{}")
+		equal(t, r1.Expect(http.StatusOK, owner, rename, body).Kind, "article")
+		equal(t, a.Await("change").Title, "New")
+		r1.Expect(http.StatusNoContent, owner, "DELETE /v1/docs/doc", "")
+		r2.Expect(http.StatusGone, owner, rename, body)
+	})
+}
+
 func TestChangesComeInPages(t *testing.T) {
 	onBothStores(t, func(t *testing.T, r1, r2 *replica) {
 		a := r1.Join("doc", ann)

@@ -23,6 +23,11 @@ func (h *Hub) create(c *restCall) *document.Refusal {
 	return c.answer(summarize(a.Meta, a.Seq), refusal)
 }
 
+func (h *Hub) retitle(c *restCall) *document.Refusal {
+	a, refusal := h.perform(c, "retitle")
+	return c.answer(summarize(a.Meta, a.Seq), refusal)
+}
+
 func (h *Hub) write(c *restCall) *document.Refusal {
 	a, refusal := h.perform(c, "write")
 	return c.answer(position{a.Meta.Epoch, a.Seq}, refusal)

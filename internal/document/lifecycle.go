@@ -41,6 +41,18 @@ func (c Create) decide(d *Draft, by Author) Result {
 	return Result{}
 }
 
+// Retitle changes the title of a document that has been created. Unlike Create, it cannot bring a deleted one back.
+type Retitle struct{ Title string }
+
+func (Retitle) needs() Role { return Owner }
+
+func (r Retitle) decide(d *Draft, by Author) Result {
+	if !d.Created {
+		return refused(Conflict, "the document has not been created")
+	}
+	return Create{Title: &r.Title}.decide(d, by)
+}
+
 // Delete erases a document. Its seq and fence go on, should it be created anew.
 type Delete struct{}
 

@@ -18,7 +18,7 @@ type Body struct {
 	Owner string
 }
 
-// ParseBody reads the body of a "create", "write", "lock" or "unlock" call. An empty one has no fields.
+// ParseBody reads the body of a "create", "retitle", "write", "lock" or "unlock" call. An empty one has no fields.
 func ParseBody(call string, data []byte, limits *document.Limits) (Body, *document.Refusal) {
 	if len(data) == 0 {
 		data = []byte("{}")
@@ -27,8 +27,14 @@ func ParseBody(call string, data []byte, limits *document.Limits) (Body, *docume
 	if refusal := f.decode(data, &f, limits); refusal != nil {
 		return Body{}, refusal
 	}
-	if call == "create" {
+	switch {
+	case call == "create":
 		return f.create()
+	case call == "retitle" && f.Title == nil:
+		return Body{}, document.Refuse(document.Invalid, "this needs a title")
+	case call == "retitle":
+		_, refusal := f.create()
+		return Body{Action: document.Retitle{Title: string(*f.Title)}}, refusal
 	}
 	if refusal := checkLength("an owner tag", f.Owner, maxOwnerBytes); refusal != nil {
 		return Body{}, refusal

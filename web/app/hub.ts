@@ -74,9 +74,7 @@ export class Hub {
   }
 
   async rename(doc: string, title: string): Promise<void> {
-    // This fails for a document that has been deleted, which the PUT would begin anew.
-    await this.#json("GET", pathOf(doc, "/locks"));
-    await this.#json("PUT", pathOf(doc), { title });
+    await this.#json("PATCH", pathOf(doc), { title });
   }
 
   async write(doc: string, epoch: string, base: number, ops: Op[]): Promise<void> {
