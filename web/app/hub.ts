@@ -27,6 +27,23 @@ export interface InvitationPreview {
   by: string;
 }
 
+export interface ImportOptions {
+  title: string;
+  /** The file's media type, with its charset if that is named. */
+  type: string;
+  delimiter?: string;
+  decimal?: string;
+  signal: AbortSignal;
+  /** Hears how much of the file has been sent, from 0 to 1. */
+  onProgress(share: number): void;
+}
+
+export interface ImportReport {
+  sheets: number;
+  cells: number;
+  notes: string[] | null;
+}
+
 export class HubError extends Error {
   readonly code: ErrorCode;
 
@@ -89,6 +106,33 @@ export class Hub {
     return (await this.#call("GET", pathOf(doc, `/export?format=${format}`))).blob();
   }
 
+  /** The notes say what the file lacks. */
+  async exportWorkbook(doc: string, query: Record<string, string>, signal: AbortSignal) {
+    const path = pathOf(doc, `/export?${new URLSearchParams(query)}`);
+    const response = await this.#call("GET", path, undefined, signal);
+    const notes = decodeURIComponent(response.headers.get("Collabhub-Notes") ?? "[]");
+    return { file: await response.blob().catch(unreachable), notes: JSON.parse(notes) as string[] };
+  }
+
+  /** Only an XMLHttpRequest tells how far an upload has come. */
+  async import(doc: string, file: Blob, options: ImportOptions): Promise<ImportReport> {
+    const { title, type, delimiter = "", decimal = "", signal, onProgress } = options;
+    const query = new URLSearchParams({ title, delimiter, decimal });
+    const request = new XMLHttpRequest();
+    request.open("POST", `v1/${pathOf(doc, `/import?${query}`)}`);
+    request.responseType = "json";
+    for (const header of Object.entries(this.#headers(type))) request.setRequestHeader(...header);
+    request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+    request.upload.onload = () => onProgress(1);
+    signal.addEventListener("abort", () => request.abort());
+    await new Promise((resolve) => {
+      request.onloadend = resolve;
+      request.send(file);
+    });
+    if (request.status >= 200 && request.status < 300) return request.response;
+    throw refusalOf(request.response, request.statusText);
+  }
+
   async invitations(doc: string): Promise<Invitation[]> {
     const path = pathOf(doc, "/invitations");
     return (await this.#json<{ invitations: Invitation[] }>("GET", path)).invitations;
@@ -114,19 +158,29 @@ export class Hub {
     return (await this.#call(method, path, body)).json();
   }
 
-  async #call(method: string, path: string, body?: object): Promise<Response> {
-    const headers: Record<string, string> = { "Content-Type": "application/json" };
+  async #call(method: string, path: string, body?: object, signal?: AbortSignal) {
+    const headers = this.#headers("application/json");
+    const request = { method, headers, body: JSON.stringify(body), signal };
+    const response = await fetch(`v1/${path}`, request).catch(unreachable);
+    if (response.ok) return response;
+    throw refusalOf(await response.json().catch(() => null), response.statusText);
+  }
+
+  #headers(type: string): Record<string, string> {
+    const headers: Record<string, string> = { "Content-Type": type };
     // A link that was mangled on its way can hold characters that no header may.
     if (this.#token) headers.Authorization = `Bearer ${encodeURIComponent(this.#token)}`;
-    const request = { method, headers, body: JSON.stringify(body) };
-    const response = await fetch(`v1/${path}`, request).catch((error) => {
-      throw new HubError("unavailable", String(error));
-    });
-    if (response.ok) return response;
-    // A proxy's error page is not JSON.
-    const problem = await response.json().catch(() => ({}));
-    throw new HubError(problem.code ?? "unavailable", problem.message ?? response.statusText);
+    return headers;
   }
+}
+
+function unreachable(error: unknown): never {
+  throw new HubError("unavailable", String(error));
+}
+
+/** A proxy's error page is not JSON, and so has no `problem`. */
+function refusalOf(problem: Partial<HubError> | null, statusText: string): HubError {
+  return new HubError(problem?.code ?? "unavailable", problem?.message ?? statusText);
 }
 
 function pathOf(doc: string, rest = ""): string {

@@ -10,13 +10,27 @@ import { h } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
 import { createArticle, firstParts } from "./new-article.js";
 
-export async function askToCreate(hub: Hub, prefix: string): Promise<void> {
+export function askForArticle(hub: Hub, prefix: string): Promise<void> {
+  return askToCreate(t.home.newArticle, prefix, (doc, title) =>
+    createArticle(hub, doc, title, firstParts(title)),
+  );
+}
+
+export function askForWorkbook(hub: Hub, prefix: string): Promise<void> {
+  return askToCreate(t.home.newSheet, prefix, (doc, title) => hub.create(doc, "sheet", title));
+}
+
+async function askToCreate(
+  heading: string,
+  prefix: string,
+  create: (doc: string, title: string) => Promise<unknown>,
+): Promise<void> {
   const doc = prefix + newId();
   const input = titleInput();
-  const created = await ask(t.home.newArticle, {
+  const created = await ask(heading, {
     content: [field(t.title, input)],
     submitLabel: t.home.create,
-    submit: () => createArticle(hub, doc, input.value.trim(), firstParts(input.value.trim())),
+    submit: () => create(doc, input.value.trim()),
   });
   if (created) navigate({ page: "document", doc });
 }

@@ -22,7 +22,8 @@ export function matching(documents: Listing[], search: string): Listing[] {
 /** One row of the list. It calls `onChange` when the document may have changed. */
 export function documentRow(hub: Hub, listing: Listing, onChange: () => void): HTMLElement {
   const { id, kind, title, role } = listing;
-  const kindName = kind === "article" || kind === "plain" ? t.kinds[kind] : kind;
+  const kindName = Object.hasOwn(t.kinds, kind) ? t.kinds[kind as keyof typeof t.kinds] : kind;
+  const symbol = kind === "article" || kind === "sheet" ? kind : "form";
   const actions = () =>
     menu(iconButton("more", t.home.actionsFor(titleOf(title))), () => [
       [
@@ -40,7 +41,7 @@ export function documentRow(hub: Hub, listing: Listing, onChange: () => void): H
   return h(
     "li",
     { "data-id": id },
-    h("span", { className: "emblem" }, icon(kind === "article" ? "article" : "form")),
+    h("span", { className: "emblem", "data-kind": kind }, icon(symbol)),
     h(
       "div",
       { className: "summary" },

@@ -8,8 +8,10 @@ import { drawLoading, drawScreen, type Screen } from "../shell/screens.js";
 import { siteHeader } from "../shell/site-header.js";
 import { button } from "../ui/controls.js";
 import { h, setChildren, setText } from "../ui/dom.js";
-import { askToCreate } from "./dialogs.js";
+import { askForArticle, askForWorkbook } from "./dialogs.js";
 import { documentRow, matching } from "./document-list.js";
+import { acceptDroppedFiles, chooseFile } from "./file-sources.js";
+import { IMPORTED_EXTENSIONS, importFile } from "./import-dialog.js";
 import { SAMPLE, secondPersonOffer } from "./second-person.js";
 
 /** A list that is shorter than this can be taken in at a glance. */
@@ -57,12 +59,13 @@ export class HomePage implements Page {
     try {
       let [grants, documents] = await Promise.all([hub.grants(), hub.documents()]);
       if (documents.length === 0 && mayManage(roleIn(grants, SAMPLE))) {
-        const { createSample } = await import("./sample.js");
-        await createSample(hub);
+        const { createSamples } = await import("./sample.js");
+        await createSamples(hub, grants);
         documents = await hub.documents();
       }
       this.#prefix = ownedPrefix(grants);
       this.#documents = documents;
+      if (this.#prefix !== undefined) this.#acceptDrops(this.#prefix);
     } catch (error) {
       this.#screen = failedWith(error, "unauthorized", "forbidden") ? "expired" : "unavailable";
     }
@@ -82,15 +85,31 @@ export class HomePage implements Page {
     (link ?? this.#heading).focus();
   }
 
+  #acceptDrops(prefix: string): void {
+    acceptDroppedFiles(this.element, this.#closing.signal, (file) => this.#import(prefix, file));
+  }
+
+  async #import(prefix: string, file: File): Promise<void> {
+    await importFile(this.#account.hub, prefix, file);
+    this.#refresh();
+  }
+
+  #creators(prefix: string): HTMLElement {
+    const { hub } = this.#account;
+    const { newArticle, newSheet } = t.home;
+    const pick = () => chooseFile(IMPORTED_EXTENSIONS, (file) => this.#import(prefix, file));
+    return h(
+      "div",
+      { className: "buttons" },
+      button({ label: newArticle, icon: "plus", run: () => askForArticle(hub, prefix) }, "primary"),
+      button({ label: newSheet, icon: "plus", run: () => askForWorkbook(hub, prefix) }, "primary"),
+      button({ label: t.import.open, icon: "upload", run: pick }),
+    );
+  }
+
   #drawPage(): void {
     const { hub } = this.#account;
-    const prefix = this.#prefix;
-    const create =
-      prefix !== undefined &&
-      button(
-        { label: t.home.newArticle, icon: "plus", run: () => askToCreate(hub, prefix) },
-        "primary",
-      );
+    const create = this.#prefix !== undefined && this.#creators(this.#prefix);
     const offer = secondPersonOffer(hub, () => navigate({ page: "document", doc: SAMPLE }));
     setChildren(this.#tip, h("p", {}, t.secondPerson.hint), button({ ...offer, icon: "people" }));
     this.#heading.textContent = this.#list.ariaLabel = t.home.heading;

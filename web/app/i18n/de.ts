@@ -16,7 +16,7 @@ export const de: Strings = {
   account: (name) => `Konto: ${name}`,
   guest: (name) => `${name} (Gast)`,
   roles: { reader: "Lesen", editor: "Bearbeiten", owner: "Verwalten", admin: "Admin" },
-  kinds: { article: "Artikel", plain: "Formular" },
+  kinds: { article: "Artikel", sheet: "Tabelle", plain: "Formular" },
 
   unexpected: "Etwas ist schiefgegangen. Bitte versuchen Sie es erneut.",
   errors: {
@@ -37,10 +37,12 @@ export const de: Strings = {
   home: {
     heading: "Meine Dokumente",
     newArticle: "Neuer Artikel",
+    newSheet: "Neue Tabelle",
     create: "Erstellen",
     search: "Nach Titel suchen",
     noMatch: "Kein Titel passt zu Ihrer Suche.",
-    empty: "Noch keine Dokumente. Beginnen Sie mit einem neuen Artikel.",
+    empty:
+      "Noch keine Dokumente. Erstellen Sie eines oder ziehen Sie eine CSV- oder XLSX-Datei hierher.",
     nothingShared: "Mit Ihnen wurde noch nichts geteilt.",
     actionsFor: (title) => `Aktionen für ${title}`,
     rename: "Umbenennen",
@@ -49,6 +51,57 @@ export const de: Strings = {
     deleteWarning:
       "Das Dokument wird für alle gelöscht, und seine Einladungen enden. Das lässt sich nicht rückgängig machen.",
     deleted: (title) => `„${title}“ wurde gelöscht.`,
+  },
+
+  import: {
+    open: "Importieren",
+    drop: "CSV- oder XLSX-Datei zum Importieren ablegen",
+    oneFile: "Legen Sie jeweils nur eine Datei ab.",
+    wrongType: (name) =>
+      `„${name}“ lässt sich nicht importieren. Speichern Sie die Datei zuerst als CSV oder XLSX.`,
+    heading: (name) => `„${name}“ importieren`,
+    uploading: "Wird hochgeladen …",
+    reading: "Die Datei wird gelesen …",
+    refused: "Es wurde nichts importiert.",
+    charset: "Zeichensatz",
+    charsetHint: "Excel speichert deutschen Text meist als Windows-1252.",
+    charsets: {
+      "utf-8": "Unicode (UTF-8)",
+      "utf-16": "Unicode (UTF-16)",
+      "windows-1252": "Westeuropäisch (Windows-1252)",
+      "iso-8859-15": "Westeuropäisch (ISO 8859-15)",
+      macintosh: "Westeuropäisch (Mac)",
+      "windows-1250": "Mitteleuropäisch (Windows-1250)",
+      "windows-1251": "Kyrillisch (Windows-1251)",
+      gb18030: "Chinesisch, vereinfacht (GBK, GB18030)",
+      big5: "Chinesisch, traditionell (Big5)",
+      shift_jis: "Japanisch (Shift JIS)",
+      "euc-kr": "Koreanisch (EUC-KR)",
+    },
+    detect: "Erkennen",
+    delimiter: "Trennzeichen",
+    delimiters: {
+      comma: "Komma",
+      semicolon: "Semikolon",
+      tab: "Tabulator",
+      pipe: "Senkrechter Strich",
+    },
+    decimal: "Dezimalzeichen",
+    decimals: { point: "Punkt (1.5)", comma: "Komma (1,5)" },
+    done: (cells, sheets) => `Importiert. Zellen: ${cells} · Blätter: ${sheets}`,
+    notes: "Bitte beachten",
+    show: "Öffnen",
+    adjust: "Einstellungen ändern",
+    replaces: "Der neue Import ersetzt den soeben erstellten.",
+    again: "Erneut importieren",
+  },
+
+  releaseLocks: {
+    heading: "Alle Sperren aufheben",
+    warning:
+      "Alle, die gerade schreiben, verlieren ihre Sperren. Sie werden benachrichtigt und behalten ihren Text.",
+    submit: "Aufheben",
+    done: "Alle Sperren wurden aufgehoben.",
   },
 
   secondPerson: {

@@ -12,7 +12,12 @@ export function avatar({ user, name }: Person): HTMLElement {
     ariaHidden: "true",
     "data-text": initials.join(""),
   });
-  const hash = [...user].reduce((sum, letter) => (sum * 37 + letter.charCodeAt(0)) % 9973, 0);
-  element.style.setProperty("--hue", String(HUES[hash % HUES.length]));
+  element.style.background = colorOf(user);
   return element;
+}
+
+/** White text is legible on it. */
+export function colorOf(user: string): string {
+  const hash = [...user].reduce((sum, letter) => (sum * 37 + letter.charCodeAt(0)) % 9973, 0);
+  return `hsl(${HUES[hash % HUES.length]}, 70%, 30%)`;
 }

@@ -33,7 +33,7 @@ export function documentHeader(app: App, context: EditorContext, editor: Editor)
   };
   const shareButton = button(share);
   shareButton.classList.add("wide-only");
-  const skip = button({ label: t.shell.skip, run: () => editor.focus() });
+  const skip = button({ label: editor.skipLabel ?? t.shell.skip, run: () => editor.focus() });
   skip.classList.add("skip");
   const opener = iconButton("more", t.shell.menu);
   opener.classList.add("main-menu");

@@ -20,6 +20,8 @@ export interface Editor {
   readonly saveStatus: SaveStatus;
   /** Is still there after the document has closed. */
   readonly unsavedText: string;
+  /** Names the control that leads past the header, if the content is not text. */
+  readonly skipLabel?: string;
   /** Writes the editor's controls in the current language. */
   draw(): void;
   menuItems(): MenuGroup;

@@ -8,7 +8,7 @@ import type { EditorContext } from "./editor.js";
 import type { View } from "./view.js";
 
 /** However it is written, a title of this length fits the hub's 1,024 bytes. */
-const LONGEST_TITLE = 300;
+export const LONGEST_TITLE = 300;
 
 export function titleInput(value = ""): HTMLInputElement {
   return h("input", {

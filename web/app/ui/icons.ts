@@ -31,6 +31,7 @@ const PATHS = {
   people: "M5.5 8a3.5 3.5 0 1 0 7 0 3.5 3.5 0 1 0-7 0M2.5 20a6.5 5.5 0 0 1 13 0M19 8v6M16 11h6",
   plus: "M12 5v14M5 12h14",
   redo: "m15 5 5 5-5 5M20 10H9a4.5 4.5 0 0 0 0 9h3",
+  sheet: "M4 4h16v16H4zM4 9.5h16M4 14.8h16M10 4v16",
   signOut: "M10 4H5v16h5M10 12h11M17 8l4 4-4 4",
   strike: "M4 12h16M16.5 7.5C16 4 7.5 4 7.5 8q0 2.5 4.5 4t4.5 4c0 4-8.5 4-9.5.5",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
@@ -38,6 +39,7 @@ const PATHS = {
   undo: "m9 5-5 5 5 5M4 10h11a4.5 4.5 0 0 1 0 9h-3",
   unlock: "M5 11h14v10H5zM8 11V7a4 4 0 0 1 7.7-1.5",
   up: "M12 19V5M6 11l6-6 6 6",
+  upload: "M12 15V4M7 9l5-5 5 5M5 20h14",
 };
 
 export type IconName = keyof typeof PATHS;

@@ -120,16 +120,19 @@ describe("the home page", () => {
     const ann = await visit(t, linkFor(cluster.first, { ...ANN, docs: { [article.id]: "owner" } }));
     const loadedEditor = () =>
       performance.getEntriesByType("resource").some(({ name }) => /article/.test(name));
+    const loadedUniver = () =>
+      performance.getEntriesByType("resource").some(({ name }) => /univer|sheet/.test(name));
     await ann.showsDocuments("Harbour");
     assert.equal(await ann.page.evaluate(loadedEditor), false);
     await ann.page.getByRole("link", { name: "Harbour" }).click();
     await ann.part("First").waitFor();
     assert.equal(await ann.page.evaluate(loadedEditor), true);
+    assert.equal(await ann.page.evaluate(loadedUniver), false);
   });
 
   test("the first run has a sample, which one click opens as a second person", async (t) => {
     const admin = await firstRun(t, { refusals: [410] });
-    await admin.showsDocuments("Sample article");
+    await admin.showsDocuments("Sample article", "Sample spreadsheet");
     const [popup] = await Promise.all([
       admin.page.waitForEvent("popup"),
       admin.click("Open as a second person"),
@@ -143,8 +146,11 @@ describe("the home page", () => {
     );
 
     await admin.page.getByRole("link", { name: "My documents" }).click();
-    await admin.choose("Actions for Sample article", "Delete");
-    await admin.click("Delete");
+    for (const title of ["Sample article", "Sample spreadsheet"]) {
+      await admin.choose(`Actions for ${title}`, "Delete");
+      await admin.click("Delete");
+      await admin.showsToast(`“${title}” has been deleted.`);
+    }
     await admin.shows("No documents yet.");
     await admin.page.reload();
     await admin.shows("No documents yet.");
