@@ -32,12 +32,12 @@ export async function startBareHub() {
 }
 
 /** Gives the enclosing suite `redis`, and the replicas `first` and `second` over it. */
-export function useCluster() {
+export function useCluster(flags = []) {
   const cluster = {};
   before(async () => {
     cluster.redis = await startRedis();
-    cluster.first = await startReplica(cluster.redis);
-    cluster.second = await startReplica(cluster.redis);
+    cluster.first = await startReplica(cluster.redis, flags);
+    cluster.second = await startReplica(cluster.redis, flags);
   });
   after(() => Promise.all(Object.values(cluster).map((server) => server.stop())));
   return cluster;

@@ -1,6 +1,7 @@
 import type { Editor } from "@tiptap/core";
 import type { Doc } from "../doc.js";
 import type { Ask } from "../protocol.js";
+import type { DraftStorage } from "../stash.js";
 import { type Commands, commandsOf, type ImageOptions, linkAt } from "./editor/commands.js";
 import { findPart, partAt } from "./editor/positions.js";
 import { type PartType, typeOf } from "./editor/structure.js";
@@ -11,7 +12,6 @@ import { keyOf, textOf } from "./model/parts.js";
 import { Desk, type ReadOnlyReason } from "./sync/desk.js";
 import { LiveDrafts } from "./sync/live-drafts.js";
 import type { Notify } from "./sync/notices.js";
-import type { DraftStorage } from "./sync/stash.js";
 import { Frame } from "./view/frame.js";
 import { Margin, marginPlugin } from "./view/margin.js";
 import type { Stage } from "./view/stage.js";

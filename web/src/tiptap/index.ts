@@ -1,3 +1,4 @@
+export type { DraftStorage } from "../stash.js";
 export {
   type Article,
   type ArticleOptions,
@@ -14,4 +15,3 @@ export { ENGLISH, type Labels } from "./labels.js";
 export { isImageUrl, isLinkUrl } from "./model/allow-list.js";
 export type { ReadOnlyReason } from "./sync/desk.js";
 export type { Notice } from "./sync/notices.js";
-export type { DraftStorage } from "./sync/stash.js";

@@ -3,8 +3,8 @@ import { after, before } from "node:test";
 import { useBrowser } from "../../harness/browser.js";
 import { RestDocument } from "../../harness/rest.js";
 import { startRedis, startReplica } from "../../harness/servers.js";
+import { startSite } from "../../harness/site.js";
 import { signToken } from "../../harness/tokens.js";
-import { startSite } from "./site.js";
 import { Writer } from "./writer.js";
 
 export function paragraph(text) {
@@ -53,7 +53,7 @@ class Story extends RestDocument {
 export function useNewsroom(flags = []) {
   const servers = {};
   before(async () => {
-    servers.site = await startSite();
+    servers.site = await startSite(new URL("page.js", import.meta.url));
     servers.redis = await startRedis();
     for (const name of ["first", "second"]) {
       servers[name] = await startReplica(servers.redis, ["--origin", servers.site.url, ...flags]);

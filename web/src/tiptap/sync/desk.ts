@@ -1,10 +1,11 @@
 import type { Node, Schema } from "@tiptap/pm/model";
 import type { Doc } from "../../doc.js";
 import { EVERYTHING, type Json, type Lock } from "../../protocol.js";
+import { type DraftStorage, Stash, type Stashed } from "../../stash.js";
 import { systemClock, Timer } from "../../time.js";
 import type { Update } from "../../updates.js";
 import type { Value } from "../model/allow-list.js";
-import { backUp, restore } from "../model/backup.js";
+import { type Backup, backUp, restore } from "../model/backup.js";
 import { type Edit, touchedKeys } from "../model/edit.js";
 import { type Caret, type Direction, History } from "../model/history.js";
 import { type Copy, Manuscript, type SavedPart } from "../model/manuscript.js";
@@ -13,7 +14,6 @@ import { draftsToShare } from "./live-drafts.js";
 import { LockKeeper } from "./lock-keeper.js";
 import type { Notify } from "./notices.js";
 import { Saver } from "./saver.js";
-import { type DraftStorage, Stash, type Stashed } from "./stash.js";
 
 export type ReadOnlyReason = "loading" | "reader" | "exclusive" | "closed";
 
@@ -43,7 +43,7 @@ export class Desk {
   readonly #autosaving = new Timer(systemClock);
   #autosave = false;
   #epoch: string | undefined;
-  #stash: Stash | undefined;
+  #stash: Stash<Backup> | undefined;
   #shared = "[]";
   #unsubscribe: (() => void) | undefined;
 
@@ -164,7 +164,7 @@ export class Desk {
   }
 
   /** What is in storage for a document that closed before it could be loaded. */
-  #stranded(): Map<string, Stashed> {
+  #stranded(): Map<string, Stashed<Backup>> {
     return (this.#epoch === undefined && this.#stash?.others()) || new Map();
   }
 
@@ -225,7 +225,7 @@ export class Desk {
     if (this.#epoch !== undefined) this.#stash.adopt((entry) => this.#recover(entry));
   }
 
-  #recover(entry: Stashed): void {
+  #recover(entry: Stashed<Backup>): void {
     const { manuscript, locks } = this;
     restore(manuscript, entry, this.#options.schema, this.#epoch ?? "");
     const keys = entry.drafts.map(({ key }) => key).filter((key) => manuscript.drafts.has(key));

@@ -1,21 +1,30 @@
 import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { listen } from "../../harness/system.js";
+import { listen } from "./system.js";
 
 /** The hub's own policy, and the way to a hub on another port. */
-const POLICY =
-  "default-src 'self'; connect-src ws://127.0.0.1:*; img-src 'self' https: http:; base-uri 'none'; form-action 'none'; object-src 'none'; frame-ancestors 'self'";
+const POLICY = {
+  "default-src": "'self'",
+  "connect-src": "ws://127.0.0.1:*",
+  "img-src": "'self' https: http:",
+  "base-uri": "'none'",
+  "form-action": "'none'",
+  "object-src": "'none'",
+  "frame-ancestors": "'self'",
+};
 
-const HTML = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Article</title>
+const HTML = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Editor</title>
 <link rel="icon" href="picture.svg"><link rel="stylesheet" href="page.css">
 <script type="module" src="page.js"></script><main></main></html>`;
 
 const PICTURE = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 2"><path d="M0 0h8v2H0z" fill="#9ab"/></svg>`;
 
-/** Bundles the bare page and serves it. */
-export async function startSite() {
-  const entryPoints = [fileURLToPath(new URL("page.js", import.meta.url))];
+/** Bundles a binding's bare page and serves it. `exceptions` replace parts of the policy. */
+export async function startSite(script, exceptions = {}) {
+  const directives = Object.entries({ ...POLICY, ...exceptions });
+  const policy = directives.map((directive) => directive.join(" ")).join("; ");
+  const entryPoints = [fileURLToPath(script)];
   const { outputFiles } = await build({
     entryPoints,
     bundle: true,
@@ -34,7 +43,7 @@ export async function startSite() {
     const [type = "text/plain", body] = files.get(request.url) ?? [];
     response.writeHead(body ? 200 : 404, {
       "content-type": type,
-      "content-security-policy": POLICY,
+      "content-security-policy": policy,
     });
     response.end(body);
   });

@@ -1,18 +1,23 @@
-import type { Doc } from "../../doc.js";
-import { systemClock, Throttle } from "../../time.js";
-import type { Backup } from "../model/backup.js";
-import { newId } from "../model/ids.js";
+import type { Doc } from "./doc.js";
+import { newId } from "./ids.js";
+import { systemClock, Throttle } from "./time.js";
 
 export type DraftStorage = Pick<Storage, "length" | "key" | "getItem" | "setItem" | "removeItem">;
 
-export interface Stashed extends Backup {
+/** What an editor stores. The binding gives these lists their meaning. */
+interface Unsaved {
+  drafts: unknown[];
+  copies: unknown[];
+}
+
+export type Stashed<Backup> = Backup & {
   /** Whose locks covered the drafts. */
   session?: string;
   /** The page went away in good order, so there is no need to ask whether it is still there. */
   left?: boolean;
-}
+};
 
-export interface StashOptions {
+export interface StashOptions<Backup> {
   doc: Doc;
   user: string;
   storage: DraftStorage | undefined;
@@ -30,8 +35,8 @@ const ROLL_CALL = 1000;
  * Keeps my unsaved text in storage. Each open editor writes an entry of its own, under a name that
  * a duplicated tab does not inherit, and takes up only the entries of editors that are gone.
  */
-export class Stash {
-  readonly #options: StashOptions;
+export class Stash<Backup extends Unsaved> {
+  readonly #options: StashOptions<Backup>;
   readonly #family: string;
   readonly #name: string;
   readonly #channel: BroadcastChannel;
@@ -44,7 +49,7 @@ export class Stash {
   #left = false;
   #failing = false;
 
-  constructor(options: StashOptions) {
+  constructor(options: StashOptions<Backup>) {
     this.#options = options;
     this.#family = JSON.stringify([options.prefix, options.user, options.doc.id]);
     this.#name = this.#family + newId();
@@ -61,13 +66,13 @@ export class Stash {
   }
 
   /** The entries of this user's other editors of this document, whether open or gone. */
-  others(): Map<string, Stashed> {
-    const entries = new Map<string, Stashed>();
+  others(): Map<string, Stashed<Backup>> {
+    const entries = new Map<string, Stashed<Backup>>();
     this.#attempt((storage) => {
       for (let index = 0; index < storage.length; index++) {
         const name = storage.key(index);
         if (!name?.startsWith(this.#family) || name === this.#name) continue;
-        const entry = parse(storage.getItem(name));
+        const entry = parse<Backup>(storage.getItem(name));
         if (entry) entries.set(name, entry);
       }
     });
@@ -75,7 +80,7 @@ export class Stash {
   }
 
   /** Hands each abandoned entry to `take`, and replaces it by my own. */
-  adopt(take: (entry: Stashed) => void): void {
+  adopt(take: (entry: Stashed<Backup>) => void): void {
     for (const [name, entry] of this.others()) {
       if (entry.left) this.#takeOver(name, take);
       else this.#callRoll(name, entry, () => this.#takeOver(name, take));
@@ -99,7 +104,7 @@ export class Stash {
   }
 
   /** A tab that is offline still answers, and one that is frozen is still a member. */
-  #callRoll(name: string, entry: Stashed, onAbsence: () => void): void {
+  #callRoll(name: string, entry: Stashed<Backup>, onAbsence: () => void): void {
     this.#channel.postMessage({ calling: name });
     systemClock.after(ROLL_CALL, () => {
       if (this.#listening.signal.aborted || this.#answered.has(name)) return;
@@ -109,7 +114,7 @@ export class Stash {
     });
   }
 
-  #takeOver(name: string, take: (entry: Stashed) => void): void {
+  #takeOver(name: string, take: (entry: Stashed<Backup>) => void): void {
     const entry = this.others().get(name);
     if (!entry) return;
     take(entry);
@@ -126,7 +131,7 @@ export class Stash {
   #write(): boolean {
     const { doc, backUp, onFailure } = this.#options;
     const backup = backUp();
-    const entry: Stashed | undefined = backup && {
+    const entry: Stashed<Backup> | undefined = backup && {
       ...backup,
       session: doc.me?.session,
       left: this.#left,
@@ -150,7 +155,7 @@ export class Stash {
   }
 }
 
-function parse(json: string | null): Stashed | undefined {
+function parse<Backup>(json: string | null): Stashed<Backup> | undefined {
   try {
     const entry = JSON.parse(json ?? "");
     return Array.isArray(entry.drafts) && Array.isArray(entry.copies) ? entry : undefined;
