@@ -1,0 +1,116 @@
+import {
+  FormulaDataModel,
+  ISheetClipboardService,
+  SetTriggerFormulaCalculationStartMutation,
+} from "@univerjs/preset-sheets-core";
+import { AXES, type AxisName } from "../model/axis.js";
+import type { Book } from "../model/book.js";
+import { WHOLE } from "../model/keys.js";
+import type { Layout, Sheet } from "../model/layout.js";
+import type { Snapshot } from "../model/snapshot.js";
+import { CellPainter } from "./cell-painter.js";
+import type { Engine } from "./engine.js";
+import { followShifts } from "./selection.js";
+import { StructurePainter } from "./structure-painter.js";
+
+/** Keeps the grid a view of the book. */
+export class Painter {
+  /** The layout on screen. */
+  layout: Layout;
+  readonly #engine: Engine;
+  readonly #book: Book;
+  readonly #structure: StructurePainter;
+  readonly #cells: CellPainter;
+
+  constructor(engine: Engine, book: Book, { layout, formulas }: Snapshot) {
+    this.#engine = engine;
+    this.#book = book;
+    this.layout = layout;
+    this.#structure = new StructurePainter(engine);
+    this.#cells = new CellPainter(engine, book, this.#structure, formulas);
+  }
+
+  /** Draws what has changed in the layout, and these parts. */
+  paint(keys: Iterable<string>): void {
+    const earlier = this.layout;
+    if (this.#book.layout !== earlier) this.paintStructure();
+    if (this.layout === earlier || !movesReferences(earlier, this.layout)) {
+      this.#cells.paint(keys);
+      return;
+    }
+    this.#cells.paint([...keys, ...this.#cells.formulas]);
+    this.#recalculate();
+  }
+
+  /** Draws everything anew. In another history, the ids on screen mean nothing. */
+  paintAll(keys: Iterable<string>, isSameHistory: boolean): void {
+    this.paintStructure(isSameHistory);
+    const shown = [...this.layout.sheets.values()].flatMap((sheet) => this.#keysOnScreen(sheet));
+    this.#cells.paint(new Set([...keys, ...shown]));
+    this.#recalculate();
+  }
+
+  paintStructure(isSameHistory = true): void {
+    const earlier = this.layout;
+    this.layout = this.#book.layout;
+    const paint = () => this.#structure.paint(this.layout, isSameHistory ? earlier : undefined);
+    followShifts(this.#engine, earlier, this.layout, paint);
+    this.#dropStaleCopy(earlier);
+  }
+
+  reach(sheet: Sheet, axis: AxisName, index: number): void {
+    this.#structure.reach(sheet, axis, index);
+  }
+
+  #keysOnScreen(sheet: Sheet): string[] {
+    const {
+      cellData = {},
+      rowData = {},
+      columnData = {},
+    } = this.#engine.worksheet(sheet.id)?.getConfig() ?? {};
+    const indexes = (record: object) => Object.keys(record).map(Number);
+    return [
+      ...indexes(rowData).map((row) => sheet.keyAt(row, WHOLE)),
+      ...indexes(columnData).map((column) => sheet.keyAt(WHOLE, column)),
+      ...indexes(cellData).flatMap((row) =>
+        indexes(cellData[row] ?? {}).map((column) => sheet.keyAt(row, column)),
+      ),
+    ];
+  }
+
+  /** Univer keeps dependencies and spilled results by index. */
+  #recalculate(): void {
+    const model = this.#engine.injector.get(FormulaDataModel);
+    model.setArrayFormulaRange({});
+    model.setArrayFormulaCellData({});
+    this.#engine.show(SetTriggerFormulaCalculationStartMutation, undefined, {
+      forceCalculation: true,
+    });
+  }
+
+  /** Univer keeps a cut by index too, and would move other cells. The clipboard's text stays. */
+  #dropStaleCopy(earlier: Layout): void {
+    const clipboard = this.#engine.injector.get(ISheetClipboardService);
+    const cache = clipboard.copyContentCache();
+    const id = cache.getLastCopyId();
+    const copy = id && cache.get(id);
+    if (!copy) return;
+    const corners = (layout: Layout) => {
+      const { rows, cols } = copy.range;
+      const keyAt = (end: number) =>
+        layout.sheets.get(copy.subUnitId)?.keyAt(rows.at(end) ?? 0, cols.at(end) ?? 0);
+      return `${keyAt(0)} ${keyAt(-1)}`;
+    };
+    if (corners(earlier) === corners(this.layout)) return;
+    cache.clear();
+    clipboard.removeMarkSelection();
+  }
+}
+
+function movesReferences(earlier: Layout, later: Layout): boolean {
+  const isAsBefore = (sheet: Sheet) => {
+    const before = earlier.sheets.get(sheet.id);
+    return before?.name === sheet.name && AXES.every((axis) => before[axis] === sheet[axis]);
+  };
+  return earlier.sheets.size !== later.sheets.size || ![...later.sheets.values()].every(isAsBefore);
+}

@@ -1,0 +1,237 @@
+import {
+  DeviceInputEventType,
+  type IEditorBridgeService,
+  IEditorService,
+  KeyCode,
+  RichTextEditingMutation,
+  SetActivateCellEditOperation,
+  SetCellEditVisibleOperation,
+  SheetCellEditorResizeService,
+} from "@univerjs/preset-sheets-core";
+import {
+  DOCS_NORMAL_EDITOR_UNIT_ID_KEY as CELL_EDITOR,
+  type ICommandInfo,
+} from "@univerjs/presets";
+import { EVERYTHING } from "../../protocol.js";
+import { contentOfTyped, plainText } from "../model/cells.js";
+import { fromA1, toA1 } from "../model/formula.js";
+import { type Keepsake, keepsakeOf } from "../model/keepsake.js";
+import type { Layout } from "../model/layout.js";
+import { contentOp, type SheetOp, same } from "../model/ops.js";
+import type { Desk } from "../sync/desk.js";
+import type { Interruption } from "../sync/notices.js";
+import { type Engine, veto } from "./engine.js";
+import { primaryAt } from "./selection.js";
+import { UNIT } from "./undo-buttons.js";
+
+/** One edit of one cell. */
+interface Edit {
+  key: string;
+  /** What had arrived when it began. */
+  base: number;
+  epoch: string | undefined;
+  original: unknown;
+  /** The layout in which `text` names its references. */
+  layout: Layout;
+  /** Undefined until something is typed. */
+  text?: string;
+  /** The editor has closed, and Univer is about to put the text into the cell. */
+  ending?: boolean;
+}
+
+type Anchor = Parameters<IEditorBridgeService["setEditCell"]>[0];
+
+/** Any of these during an edit keeps its lock. */
+const ACTIVITY = ["keydown", "pointerdown", "wheel", "beforeinput", "compositionupdate"];
+
+/** A cell has one style, so there is none for a part of its text. */
+const RICH_TEXT = /^doc\.command\.set-inline-format/;
+
+/** Follows the edit of a cell from its lock to its write, and keeps the text if it is cut short. */
+export class Typist {
+  readonly #engine: Engine;
+  readonly #desk: Desk;
+  readonly #onChange: () => void;
+  #edit: Edit | undefined;
+  /** Univer places the editor by this object, and has no other way to move it with its text. */
+  #anchor: Anchor | undefined;
+
+  constructor(engine: Engine, desk: Desk, signal: AbortSignal, onChange: () => void) {
+    this.#engine = engine;
+    this.#desk = desk;
+    this.#onChange = onChange;
+    engine.commands.beforeCommandExecuted((command) => this.#inspect(command));
+    engine.commands.onCommandExecuted(
+      ({ id }) => id === RichTextEditingMutation.id && this.#readText(),
+    );
+    engine.editor.visible$.subscribe(({ visible }) => visible && this.#begin());
+    for (const type of ACTIVITY) {
+      addEventListener(type, () => this.#edit && desk.doc.touch(), { capture: true, signal });
+    }
+  }
+
+  get isEditing(): boolean {
+    return this.#edit !== undefined;
+  }
+
+  get isCommitting(): boolean {
+    return !!this.#edit?.ending;
+  }
+
+  get draft(): { key: string; text: string } | undefined {
+    const { key, text } = this.#edit ?? {};
+    return key === undefined || text === undefined ? undefined : { key, text };
+  }
+
+  /** What I have typed so far. */
+  get keepsake(): Keepsake | undefined {
+    const { key, text, layout, epoch } = this.#edit ?? {};
+    const at = key && layout?.locate(key);
+    if (!at || !layout || !text) return undefined;
+    return keepsakeOf([contentOp(key, contentOfTyped(text, at.sheet, layout))], layout, epoch);
+  }
+
+  /** Closes the editor as if the user had clicked elsewhere. */
+  finish(): void {
+    if (this.#edit && !this.#edit.ending) this.#closeEditor();
+  }
+
+  /** Writes what the edit has put into the grid, and unlocks in the same change. */
+  commit(ops: SheetOp[]): void {
+    const edit = this.#edit;
+    if (!edit || !ops.length) {
+      this.release();
+      return;
+    }
+    this.#edit = undefined;
+    const options = { base: edit.base, unlock: !this.#holdsEverything, precious: true };
+    this.#desk.edit(ops, options).then((ok) => ok || this.#unlock(edit.key));
+  }
+
+  /** Ends an edit that can no longer be saved. Call it before the grid shows why. */
+  check(): void {
+    const edit = this.#edit;
+    const reason = edit && !edit.ending && this.#obstacle(edit);
+    if (!reason) return;
+    const { keepsake } = this;
+    const { doc, shelf, notify } = this.#desk;
+    const name = this.#desk.rivalFor(edit.key)?.name ?? doc.lockOf(edit.key).loss?.by?.name;
+    this.#edit = undefined;
+    if (keepsake) shelf.add(keepsake);
+    this.#closeEditor(KeyCode.ESC);
+    queueMicrotask(() => this.#unlock(edit.key));
+    notify({ type: "interrupted", reason, name, kept: !!keepsake });
+  }
+
+  /** Moves the editor, and the references in it, to where their cells are now. */
+  follow(layout: Layout): void {
+    const edit = this.#edit;
+    if (!edit || edit.layout === layout) return;
+    const earlier = edit.layout;
+    const [from, to] = [earlier.locate(edit.key), layout.locate(edit.key)];
+    const worksheet = to && this.#engine.worksheet(to.sheet.id);
+    if (!from || !worksheet) return;
+    edit.layout = layout;
+    const { editor, injector } = this.#engine;
+    if (this.#anchor) this.#anchor.primary = primaryAt(worksheet, to.row, to.column);
+    editor.updateEditLocation(to.row, to.column);
+    editor.refreshEditCellPosition();
+    injector.get(SheetCellEditorResizeService).fitTextSize();
+
+    const text = this.#editorText;
+    if (!text.startsWith("=")) return;
+    const formula = fromA1(text, from.sheet, earlier);
+    const moved = toA1(formula, to.sheet, layout);
+    if (moved !== toA1(formula, from.sheet, earlier)) this.#textEditor?.replaceText(moved);
+  }
+
+  get #textEditor() {
+    return this.#engine.injector.get(IEditorService).getEditor(CELL_EDITOR) || undefined;
+  }
+
+  get #editorText(): string {
+    return plainText(this.#textEditor?.getDocumentData().body?.dataStream ?? "");
+  }
+
+  get #holdsEverything(): boolean {
+    return this.#desk.doc.lockOf(EVERYTHING).state === "mine";
+  }
+
+  #keyAtEditor(): string | undefined {
+    const at = this.#engine.editor.getEditLocation();
+    return at ? this.#desk.book.layout.sheets.get(at.sheetId)?.keyAt(at.row, at.column) : undefined;
+  }
+
+  #inspect({ id, params }: Readonly<ICommandInfo>): void {
+    if (id === SetActivateCellEditOperation.id) this.#anchor = params as Anchor;
+    if (RICH_TEXT.test(id)) {
+      this.#desk.notify({ type: "unsupported" });
+      veto();
+    }
+    if (id !== SetCellEditVisibleOperation.id) return;
+    const edit = this.#edit;
+    if ((params as { visible: boolean }).visible) {
+      if (edit && !edit.ending) return;
+      const key = this.#keyAtEditor();
+      if (this.#desk.readOnly || this.#desk.isBlocked((locked) => locked === key)) veto();
+    } else if (edit) {
+      edit.ending = true;
+      // Univer may first go back to the cell's sheet. If it then writes nothing, nothing changed.
+      setTimeout(() => this.#edit === edit && this.release());
+    }
+  }
+
+  #begin(): void {
+    if (this.#edit?.ending) this.release();
+    const key = this.#keyAtEditor();
+    if (this.#edit || !key) return;
+    const { doc, book } = this.#desk;
+    const { seq, epoch } = doc;
+    this.#edit = { key, base: seq, epoch, original: book.content(key), layout: book.layout };
+    if (!this.#holdsEverything) doc.lock(key);
+    this.#onChange();
+  }
+
+  #readText(): void {
+    // The formula bar passes its text on to the cell's editor after this.
+    queueMicrotask(() => {
+      const edit = this.#edit;
+      if (!edit || edit.ending || edit.text === this.#editorText) return;
+      edit.text = this.#editorText;
+      this.#desk.doc.touch();
+      this.#desk.shelf.backUp();
+      this.#onChange();
+    });
+  }
+
+  #obstacle({ key, epoch, original }: Edit): Interruption | undefined {
+    const { doc, book, readOnly } = this.#desk;
+    if (readOnly) return "read-only";
+    if (epoch !== doc.epoch || !book.layout.isWritable(key)) return "removed";
+    if (this.#desk.rivalFor(key)) return "locked";
+    return (
+      doc.lockOf(key).loss?.reason ?? (same(book.content(key), original) ? undefined : "changed")
+    );
+  }
+
+  #closeEditor(keycode?: KeyCode): void {
+    const eventType = keycode ? DeviceInputEventType.Keyboard : DeviceInputEventType.PointerDown;
+    this.#engine.editor.disableForceKeepVisible();
+    const params = { unitId: UNIT, visible: false, eventType, keycode };
+    this.#engine.commands.syncExecuteCommand(SetCellEditVisibleOperation.id, params);
+  }
+
+  /** Ends the edit without a write. */
+  release(): void {
+    const edit = this.#edit;
+    if (!edit) return;
+    this.#edit = undefined;
+    this.#unlock(edit.key);
+    this.#desk.shelf.backUp();
+    this.#onChange();
+  }
+
+  #unlock(key: string): void {
+    if (this.#edit?.key !== key) this.#desk.doc.unlock(key);
+  }
+}
