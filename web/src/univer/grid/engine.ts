@@ -1,5 +1,4 @@
 import {
-  IAutoFillService,
   IEditorBridgeService,
   IRenderManagerService,
   SheetsSelectionsService,
@@ -87,12 +86,6 @@ export class Engine {
     // Dates and numbers are read and shown alike for everyone, whatever the language of the menus.
     const workbook = univerAPI.createWorkbook({ ...data, id: UNIT, locale: LocaleType.EN_US });
     this.workbook = workbook.getWorkbook();
-
-    // So would the menu after a fill.
-    const autoFill = this.injector.get(IAutoFillService);
-    autoFill.showMenu$.subscribe(
-      (shown) => shown && queueMicrotask(() => autoFill.setShowMenu(false)),
-    );
   }
 
   get editor(): IEditorBridgeService {

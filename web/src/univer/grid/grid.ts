@@ -20,6 +20,7 @@ import { Snapshot } from "../model/snapshot.js";
 import type { Desk } from "../sync/desk.js";
 import { type Appearance, areaOf, Engine } from "./engine.js";
 import { Gate } from "./gate.js";
+import { trimMenus } from "./menus.js";
 import { type Legend, Overlay } from "./overlay.js";
 import { Painter } from "./painter.js";
 import { activeCell, reveal, selectionsOf } from "./selection.js";
@@ -142,6 +143,7 @@ export class Grid {
 
   #rendered(unfinished: string[]): void {
     const { selections, workbook } = this.engine;
+    trimMenus(this.engine.injector);
     this.#overlay.attach();
     selections.selectionChanged$.subscribe(() => this.#moved());
     workbook.activeSheet$.subscribe(() => this.#moved());

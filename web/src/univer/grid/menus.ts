@@ -1,4 +1,13 @@
-/** Univer's controls for what a workbook cannot store. */
+// Takes Univer's controls for what a workbook cannot store off the screen.
+import {
+  BORDER_LINE_CHILDREN,
+  IAutoFillService,
+  IMenuManagerService,
+  SetTextRotationCommand,
+  SetTextWrapCommand,
+} from "@univerjs/preset-sheets-core";
+import { BorderType, type Injector, WrapStrategy } from "@univerjs/presets";
+
 const REMOVED = [
   "sheet.command.set-shrink-to-fit",
   "sheet.command.add-range-protection-from-toolbar",
@@ -9,4 +18,38 @@ const REMOVED = [
   "sheet.command.view-sheet-permission-from-sheet-bar",
 ];
 
+/** Clipped text, and letters stacked from top to bottom. */
+const REMOVED_CHOICES = {
+  [SetTextWrapCommand.id]: WrapStrategy.CLIP,
+  [SetTextRotationCommand.id]: "v",
+};
+
+const DIAGONALS = [
+  BorderType.TLBR,
+  BorderType.TLBC_TLMR,
+  BorderType.TLBR_TLBC_TLMR,
+  BorderType.BLTR,
+  BorderType.MLTR_BCTR,
+];
+
 export const MENUS = Object.fromEntries(REMOVED.map((id) => [id, { hidden: true }]));
+
+/** Removes what Univer has no setting for. */
+export function trimMenus(injector: Injector): void {
+  for (const [id, removed] of Object.entries(REMOVED_CHOICES)) {
+    const customizeMenuItem = (_accessor: unknown, item: { selections: { value: unknown }[] }) => ({
+      ...item,
+      selections: item.selections.filter(({ value }) => value !== removed),
+    });
+    injector.get(IMenuManagerService).mergeMenu({ [id]: { customizeMenuItem } } as never);
+  }
+
+  const straight = BORDER_LINE_CHILDREN.filter(({ value }) => !DIAGONALS.includes(value));
+  BORDER_LINE_CHILDREN.splice(0, Infinity, ...straight);
+
+  // The menu after a fill would take it back by index, over whatever others have done since.
+  const autoFill = injector.get(IAutoFillService);
+  autoFill.showMenu$.subscribe(
+    (shown) => shown && queueMicrotask(() => autoFill.setShowMenu(false)),
+  );
+}
