@@ -7,9 +7,11 @@ import { toast } from "../ui/toast.js";
 type OnFile = (file: File) => void;
 
 export function chooseFile(extensions: readonly string[], onFile: OnFile): void {
-  const input = h("input", { type: "file", accept: extensions.join() });
+  const input = h("input", { type: "file", accept: extensions.join(), hidden: true });
+  for (const type of ["change", "cancel"]) input.addEventListener(type, () => input.remove());
   input.addEventListener("change", () => input.files?.[0] && onFile(input.files[0]));
-  input.click();
+  // Safari can drop the choice of an input that is not in the page.
+  document.body.appendChild(input).click();
 }
 
 /** Covers the window with a target while a file is dragged over it, until `signal` aborts. */

@@ -40,7 +40,7 @@ export async function importFile(hub: Hub, prefix: string, file: File): Promise<
       if (!signal.aborted) showReport(doc, report);
     } catch (error) {
       if (signal.aborted) return;
-      const choices = csv && failedWith(error, "invalid", "too_large") ? csv.fields : [];
+      const choices = csv && failedWith(error, "invalid") ? csv.fields : [];
       dialog.offerRetry([reasonFor(t.import.refused, error), ...choices], attempt);
     }
   }

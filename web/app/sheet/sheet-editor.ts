@@ -53,7 +53,9 @@ class SheetEditor implements Editor {
     const update = () => this.#update();
     this.#subscriptions = [this.#workbook.subscribe(update), doc.subscribe(update)];
     const followSystem = () => this.#workbook.setDarkMode(darkness.matches);
-    darkness.addEventListener("change", followSystem, { signal: this.#closing.signal });
+    const { signal } = this.#closing;
+    darkness.addEventListener("change", followSystem, { signal });
+    addEventListener("keydown", (event) => this.#onKey(event), { signal });
   }
 
   get saveStatus(): SaveStatus {
@@ -120,6 +122,13 @@ class SheetEditor implements Editor {
     } catch {
       toast(t.errors.unavailable, { problem: true });
     }
+  }
+
+  /** Whoever presses Ctrl+S out of habit does not want the browser to save the page. */
+  #onKey(event: KeyboardEvent): void {
+    if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;
+    event.preventDefault();
+    this.save();
   }
 
   #banner(): Banner | undefined {

@@ -126,10 +126,13 @@ export class AppPage {
     return this.page.locator(`.ProseMirror[contenteditable="${editable}"]`).waitFor();
   }
 
-  /** Runs axe-core, and checks that nothing sticks out of the window. */
-  async audit() {
+  /** Runs axe-core on all but `exclude`, and checks that nothing sticks out of the window. */
+  async audit(exclude = []) {
     await this.page.evaluate(axe.source);
-    const { violations } = await this.page.evaluate(() => globalThis.axe.run());
+    const { violations } = await this.page.evaluate(
+      (exclude) => globalThis.axe.run({ exclude }),
+      exclude,
+    );
     const findings = violations.flatMap(({ id, nodes }) =>
       nodes.map(({ html }) => `${id}: ${html}`),
     );

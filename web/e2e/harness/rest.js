@@ -4,10 +4,10 @@ import { signToken } from "./tokens.js";
 
 /** A document of a test's own, as an admin sees it over REST. */
 export class RestDocument {
-  id = randomUUID();
   #url;
 
-  constructor(hub) {
+  constructor(hub, id = randomUUID()) {
+    this.id = id;
     this.#url = `${hub.url}/v1/docs/${this.id}`;
   }
 
