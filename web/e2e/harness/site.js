@@ -28,15 +28,17 @@ export async function startSite(script, exceptions = {}) {
   const { outputFiles } = await build({
     entryPoints,
     bundle: true,
+    // What a library would load only on demand stays out of the page.
+    splitting: true,
+    entryNames: "page",
     format: "esm",
     outdir: "/",
     write: false,
   });
-  const bundled = (ending) => outputFiles.find(({ path }) => path.endsWith(ending)).text;
+  const typeOf = (path) => (path.endsWith(".css") ? "text/css" : "text/javascript");
   const files = new Map([
     ["/", ["text/html", HTML]],
-    ["/page.js", ["text/javascript", bundled(".js")]],
-    ["/page.css", ["text/css", bundled(".css")]],
+    ...outputFiles.map(({ path, contents }) => [path, [typeOf(path), contents]]),
     ["/picture.svg", ["image/svg+xml", PICTURE]],
   ]);
   const server = createServer((request, response) => {

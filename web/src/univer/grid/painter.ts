@@ -1,6 +1,7 @@
 import {
   FormulaDataModel,
   ISheetClipboardService,
+  SetFormulaCalculationStartMutation,
   SetTriggerFormulaCalculationStartMutation,
 } from "@univerjs/preset-sheets-core";
 import { AXES, type AxisName } from "../model/axis.js";
@@ -28,6 +29,13 @@ export class Painter {
     this.layout = layout;
     this.#structure = new StructurePainter(engine);
     this.#cells = new CellPainter(engine, book, this.#structure, formulas);
+    engine.commands.beforeCommandExecuted(({ id, params = {} }) => {
+      const isForced =
+        id === SetFormulaCalculationStartMutation.id &&
+        "forceCalculation" in params &&
+        params.forceCalculation;
+      if (isForced) this.#forgetSpills();
+    });
   }
 
   /** Draws what has changed in the layout, and these parts. */
@@ -78,14 +86,22 @@ export class Painter {
     ];
   }
 
-  /** Univer keeps dependencies and spilled results by index. */
+  /** Univer keeps dependencies by index. */
   #recalculate(): void {
+    const params = { forceCalculation: true };
+    this.#engine.show(SetTriggerFormulaCalculationStartMutation, undefined, params);
+  }
+
+  /** So it does spilled results, which an earlier calculation may add until this one starts. */
+  #forgetSpills(): void {
     const model = this.#engine.injector.get(FormulaDataModel);
     model.setArrayFormulaRange({});
     model.setArrayFormulaCellData({});
-    this.#engine.show(SetTriggerFormulaCalculationStartMutation, undefined, {
-      forceCalculation: true,
-    });
+    for (const key of this.#cells.formulas) {
+      const at = this.layout.locate(key);
+      const cell = at && this.#engine.worksheet(at.sheet.id)?.getCellRaw(at.row, at.column);
+      if (cell?.ref) delete cell.ref;
+    }
   }
 
   /** Univer keeps a cut by index too, and would move other cells. The clipboard's text stays. */

@@ -8,7 +8,7 @@ import type { Extent } from "../model/extent.js";
 import { cellName } from "../model/formula.js";
 import { type Direction, History } from "../model/history.js";
 import { type Keepsake, keepsakeOf } from "../model/keepsake.js";
-import { partKey } from "../model/keys.js";
+import { ORDER_KEY, partKey } from "../model/keys.js";
 import type { Layout } from "../model/layout.js";
 import { type InsertOp, isContentOp, isRestructuring, type SheetOp } from "../model/ops.js";
 import type { Notify } from "./notices.js";
@@ -77,7 +77,7 @@ export class Desk {
     if (epoch === undefined || !me) return "loading";
     if (me.role === "reader") return "reader";
     // No cell has this key, so only a lock on everything covers it.
-    return this.rivalFor("sheets")?.key === EVERYTHING ? "exclusive" : undefined;
+    return this.rivalFor(ORDER_KEY)?.key === EVERYTHING ? "exclusive" : undefined;
   }
 
   get isSaving(): boolean {
