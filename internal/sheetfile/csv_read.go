@@ -50,7 +50,7 @@ func ReadCSV(ctx context.Context, data []byte, options CSVOptions, limits Limits
 		return nil, nil, err
 	}
 	var remarks notes
-	table := newTable(text, delimiter, decimal, &remarks)
+	table := newCSVText(text, delimiter, decimal, &remarks)
 	found, err := survey(ctx, table, limits)
 	if err != nil {
 		return nil, nil, err
@@ -101,7 +101,7 @@ type findings struct {
 }
 
 // survey goes through the file without keeping anything, so that a refusal costs no memory.
-func survey(ctx context.Context, t table, limits Limits) (findings, error) {
+func survey(ctx context.Context, t csvText, limits Limits) (findings, error) {
 	used, marks := budget{Limits: limits}, decimalMarks{}
 	err := t.eachField(ctx, func(row, column int, field string) error {
 		switch {

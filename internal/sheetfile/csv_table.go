@@ -20,8 +20,8 @@ const (
 	maxRecordDelimiters = 1 << 20
 )
 
-// A table is CSV text whose lines end in "\n".
-type table struct {
+// A csvText has lines that end in "\n".
+type csvText struct {
 	text      []byte
 	delimiter byte
 }
@@ -29,8 +29,8 @@ type table struct {
 // separatorLine is how a file tells Excel its delimiter.
 var separatorLine = regexp.MustCompile(`^"?sep=([,;\t|])"?\n`)
 
-// newTable finds the delimiter, unless the caller or the file names it.
-func newTable(text []byte, delimiter, decimal byte, remarks *notes) table {
+// newCSVText finds the delimiter, unless the caller or the file names it.
+func newCSVText(text []byte, delimiter, decimal byte, remarks *notes) csvText {
 	if match := separatorLine.FindSubmatch(text); match != nil {
 		text = text[len(match[0]):]
 		if delimiter == 0 {
@@ -38,7 +38,7 @@ func newTable(text []byte, delimiter, decimal byte, remarks *notes) table {
 		}
 	}
 	if delimiter != 0 {
-		return table{text, delimiter}
+		return csvText{text, delimiter}
 	}
 	sample := text
 	if len(text) > sampleBytes {
@@ -47,7 +47,7 @@ func newTable(text []byte, delimiter, decimal byte, remarks *notes) table {
 	// Commas come last, because they are the most common within fields.
 	delimiter, best := byte(','), 0
 	for _, candidate := range []byte("\t;,") {
-		if score := (table{sample, candidate}).score(); score > best {
+		if score := (csvText{sample, candidate}).score(); score > best {
 			delimiter, best = candidate, score
 		}
 	}
@@ -55,12 +55,12 @@ func newTable(text []byte, delimiter, decimal byte, remarks *notes) table {
 		remarks.add("The file was read as one column with decimal commas; if it has two, set `delimiter` to comma")
 		delimiter = ';'
 	}
-	return table{text, delimiter}
+	return csvText{text, delimiter}
 }
 
 // score counts the rows that the delimiter splits, and again those of the most
 // common width. A title above the table, or a few ragged rows, hardly change it.
-func (t table) score() int {
+func (t csvText) score() int {
 	rows, split, commonest, widths := 0, 0, 0, map[int]int{}
 	// An error ends the count, which is right for the wrong delimiter and harmless at the sample's end.
 	_ = t.eachRecord(func(_ int, record []string) error {
@@ -92,7 +92,7 @@ func isColumnOfDecimalCommas(sample []byte, commaIsNamed bool) bool {
 }
 
 // eachField visits the fields that are not empty.
-func (t table) eachField(ctx context.Context, visit func(row, column int, field string) error) error {
+func (t csvText) eachField(ctx context.Context, visit func(row, column int, field string) error) error {
 	for line := range bytes.Lines(t.text) {
 		if len(line) > maxRecordDelimiters && bytes.Count(line, []byte{t.delimiter}) > maxRecordDelimiters {
 			return errTooWide
@@ -117,7 +117,7 @@ func (t table) eachField(ctx context.Context, visit func(row, column int, field 
 var errTooWide = tooLarge("a row has more than %d columns; split the file, or set `delimiter` if that is wrong", sheet.MaxColumns)
 
 // eachRecord visits the rows that are not blank. The record is valid during the call.
-func (t table) eachRecord(visit func(row int, record []string) error) error {
+func (t csvText) eachRecord(visit func(row int, record []string) error) error {
 	buffer := bufio.NewReader(nil)
 	readerAt := func(offset int) *csv.Reader {
 		buffer.Reset(bytes.NewReader(t.text[offset:]))

@@ -39,7 +39,7 @@ func (b *budget) spend(bytes int) error {
 	b.cells++
 	b.bytes += int64(bytes)
 	if b.cells > b.Cells {
-		return tooLarge("the file has more than %d cells; split it, or delete rows and formatting that it does not need", b.Cells)
+		return b.tooManyCells()
 	}
 	return b.checkSize(b.bytes)
 }
@@ -49,4 +49,8 @@ func (l Limits) checkSize(bytes int64) error {
 		return tooLarge("the file holds more than %d bytes when unpacked; split it", l.UnpackedBytes)
 	}
 	return nil
+}
+
+func (l Limits) tooManyCells() error {
+	return tooLarge("the file has more than %d cells; split it, or delete rows and formatting that it does not need", l.Cells)
 }
