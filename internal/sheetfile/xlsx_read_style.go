@@ -60,22 +60,26 @@ func newStyleReader(parts *archive, links []link, remarks *notes) (*styleReader,
 	return r, nil
 }
 
-// packStyles makes an archive of just the two parts that excelize is to see.
-func packStyles(parts *archive, links []link) (*bytes.Buffer, error) {
+// packStyles makes a workbook with no sheets, and the two parts that excelize is to see.
+func packStyles(parts *archive, links []link) (_ *bytes.Buffer, err error) {
+	contents := map[string][]byte{
+		"_rels/.rels": []byte(`<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">` +
+			`<Relationship Type="` + excelize.SourceRelationshipOfficeDocument + `" Target="xl/workbook.xml"/></Relationships>`),
+		"xl/workbook.xml": []byte(`<workbook xmlns="` + excelize.NameSpaceSpreadSheet.Value + `"/>`),
+	}
+	for kind, name := range map[string]string{"styles": "xl/styles.xml", "theme": "xl/theme/theme1.xml"} {
+		if source := partOfKind(links, kind); parts.parts[source] != nil {
+			if contents[name], err = parts.read(source); err != nil {
+				return nil, err
+			}
+		}
+	}
 	var packed bytes.Buffer
 	out := zip.NewWriter(&packed)
-	for kind, name := range map[string]string{"styles": "xl/styles.xml", "theme": "xl/theme/theme1.xml"} {
-		source := partOfKind(links, kind)
-		if parts.parts[source] == nil {
-			continue
-		}
-		data, err := parts.read(source)
-		if err != nil {
-			return nil, err
-		}
+	for name, content := range contents {
 		part, err := out.CreateHeader(&zip.FileHeader{Name: name})
 		if err == nil {
-			_, err = part.Write(data)
+			_, err = part.Write(content)
 		}
 		if err != nil {
 			return nil, err
