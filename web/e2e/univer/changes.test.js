@@ -146,12 +146,21 @@ test("inserted rows look like their neighbour, and a dragged row takes its cells
     { A1: "a", A2: "b", B1: { formula: [{ from: [1, 0] }] } },
     bold,
   );
-  await ann.menu(await ann.header("2"), "rows above");
+  await ann.menu(await ann.header("2"));
+  await ann.page.getByText("rows above").click({ position: { x: 4, y: 8 } });
   await ben.sees({ A2: "", A3: "b", B1: "b" });
   await ben.finds(() => sheet().getRange("A2").getCellStyleData()?.bl, 1);
   await ann.page.mouse.click(...(await ann.header("3")));
   await ann.drag(await ann.header("3"), await ann.header("1"));
   await ben.sees({ A1: "b", A2: "a", A3: "", B2: "b" });
+});
+
+test("cells that are shifted down or up take their references along", async () => {
+  const { ann, ben } = await office.pair({ A2: "a", B1: { formula: [{ from: [1, 0] }] } });
+  await ann.menu(await ann.middleOf("A2"), "Insert", "Move Down");
+  await ben.sees({ A2: "", A3: "a", B1: "a" });
+  await ann.menu(await ann.middleOf("A2"), "Delete", "Move Up");
+  await ben.sees({ A2: "a", A3: "", B1: "a" });
 });
 
 test("of two overlapping merges one wins, and none takes a locked cell", async (t) => {

@@ -74,7 +74,8 @@ async function act(actions) {
         run("add-worksheet-merge", {
           unitId: book().getId(),
           subUnitId: "s1",
-          selections: [block.getRange()],
+          // A merge moves a value to its corner, which must not bring a formula into column A.
+          selections: [{ ...block.getRange(), endColumn: column && column + 1 }],
           defaultMerge: true,
         }),
       unmerge: () => touched[0]?.breakApart(),

@@ -10,6 +10,11 @@ const office = useOffice();
 
 const insert = (axis) => ({ op: "insert", sheet: "s1", axis, after: null, count: 1 });
 
+const COSTS = [
+  { op: "addSheet", sheet: "s2", props: { name: "Costs" } },
+  { op: "set", key: key("A1", "s2"), value: 7 },
+];
+
 /** Ann behind a network that can fail. */
 async function behindProxy(t, ledger) {
   const proxy = await startProxy(t, office.servers.first);
@@ -69,6 +74,38 @@ test("the editor, its lock and its references follow an inserted row and column"
   await ann.press("0", "Enter");
   for (const clerk of [ann, ben]) await clerk.sees({ C5: "", D6: "30" });
   await eventually(() => ann.selection(), "D7");
+});
+
+test("the formula bar locks too, and a formula can point at another sheet", async () => {
+  const { ann, ben } = await office.pair({}, ...COSTS);
+  await ann.select("B2");
+  const { x, y } = await ann.box("F1");
+  await ann.page.mouse.click(x, y - 35);
+  await ann.page.keyboard.type("bar");
+  await ben.seesMarks("Ann is editing", "bar");
+  await ann.press("Enter");
+  await ann.typeIn("C3", "=");
+  await ann.tab("Costs").click();
+  await ann.page.mouse.click(...(await ann.middleOf("A1")));
+  await ben.seesMarks("Ann is editing", "=Costs!A1");
+  await ann.press("Enter");
+  await ben.sees({ B2: "bar", C3: "7" });
+  await ben.finds(() => doc.locks, []);
+});
+
+test("other people's changes leave the keyboard where it is", async () => {
+  const ledger = await office.ledger();
+  const ann = await office.open(ledger, "Ann");
+  await ann.select("B2");
+  const field = await ann.page.evaluateHandle(() =>
+    document.body.appendChild(document.createElement("input")),
+  );
+  await field.evaluate((input) => input.focus({ preventScroll: true }));
+  await ledger.write({ op: "set", key: key("B2"), value: "new" }, insert("rows"));
+  await ann.sees({ B3: "new" });
+  const hasFocus = await field.evaluate((input) => input === document.activeElement);
+  await field.evaluate((input) => input.remove());
+  assert.ok(hasFocus);
 });
 
 test("the loser of a race is offered the text, also after a reload", async (t) => {

@@ -46,15 +46,10 @@ export function contentOf(
   return v;
 }
 
-/** Whether a cell that Univer holds has the content of one that `cellOf` made. */
-export function shows(cell: Nullable<ICellData>, wanted: ICellData): boolean {
-  const { f, si, p, v, t } = cell || {};
-  if (si || (f || undefined) !== wanted.f) return false;
-  if (wanted.f) return true;
-  if ((p ? p.body?.dataStream : undefined) !== (wanted.p ? wanted.p.body?.dataStream : undefined)) {
-    return false;
-  }
-  return (v ?? undefined) === wanted.v && (wanted.v === undefined || t === wanted.t);
+/** Whether a cell that Univer holds has the value or formula of one that `cellOf` made. */
+export function shows({ f, si, p, v, t }: ICellData, wanted: ICellData): boolean {
+  if (si || p || (f || undefined) !== wanted.f) return false;
+  return !!f || ((v ?? undefined) === wanted.v && (wanted.v === undefined || t === wanted.t));
 }
 
 /** Reads text whose edit never ended. Only what can mean nothing else becomes a number. */
