@@ -71,6 +71,19 @@ describe("the spreadsheet page", () => {
       await ann.showsCells("A1:B2", "20\t40\n\tmeanwhile");
     });
 
+    await t.test("the security policy lets a paste from Excel keep its formats", async () => {
+      const html =
+        '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><style>.xl1{font-weight:700}</style>' +
+        "<table><tr><td class=xl1>a</td><td>b</td></tr></table></html>";
+      await ann.select("E1");
+      await ann.page.evaluate((html) => {
+        const item = { "text/html": new Blob([html], { type: "text/html" }) };
+        return navigator.clipboard.write([new ClipboardItem(item)]);
+      }, html);
+      await ann.press("Control+v");
+      await workbook.saves("s1:0:4:style", { bold: true });
+    });
+
     const ada = await visit(t, linkFor(cluster.first, ADA, workbook));
     await ada.opens();
 
