@@ -130,18 +130,19 @@ func (c *calculator) settle(f *formula) error {
 		f.progress = waiting
 		return err
 	}
-	if f.result, f.obstacle = catch(result, err); f.obstacle != nil {
-		return nil
+	if result, f.obstacle = catch(result, err); f.obstacle == nil {
+		f.setResult(emptyAs(result, 0.0))
 	}
-	if f.result == nil { // a reference to an empty cell
-		f.result = 0.0
-	}
-	shown := f.result
-	if number, ok := shown.(float64); ok {
-		shown = significant(number)
-	}
-	f.cell.Value, f.tree = encode(shown), nil
 	return nil
+}
+
+// setResult keeps all digits for other formulas, and gives the cell those that a spreadsheet shows.
+func (f *formula) setResult(result any) {
+	f.result, f.tree = result, nil
+	if number, ok := result.(float64); ok {
+		result = significant(number)
+	}
+	f.cell.Value = encode(result)
 }
 
 // resultOf returns what a formula gives to the current one, which refers to it.

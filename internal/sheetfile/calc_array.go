@@ -43,7 +43,7 @@ var (
 	rangeArguments = map[string]func(position int) bool{
 		"VLOOKUP": at(1), "HLOOKUP": at(1), "MATCH": at(1), "LOOKUP": at(1, 2), "XLOOKUP": at(1, 2), "INDEX": at(0),
 		"COUNTIF": at(0), "SUMIF": at(0, 2), "AVERAGEIF": at(0, 2), "COUNTIFS": func(i int) bool { return i%2 == 0 },
-		"SUMIFS": firstAndOdd, "AVERAGEIFS": firstAndOdd, "MINIFS": firstAndOdd, "MAXIFS": firstAndOdd,
+		"SUMIFS": firstAndOdd, "AVERAGEIFS": firstAndOdd, "MINIFS": firstAndOdd, "MAXIFS": firstAndOdd, //nolint:misspell // a function's name
 		"LARGE": at(0), "SMALL": at(0), "PERCENTILE": at(0), "PERCENTILE.INC": at(0), "QUARTILE": at(0), "QUARTILE.INC": at(0),
 		"RANK": at(1), "RANK.EQ": at(1), "NETWORKDAYS": at(2), "WORKDAY": at(2),
 	}

@@ -42,7 +42,7 @@ var functions = map[string]function{
 	"SUMPRODUCT": {1, many, sumProduct},
 	"COUNTIF":    {2, 2, countIfs}, "COUNTIFS": {2, many, countIfs},
 	"SUMIF": {2, 3, aggregateIf(total.sum)}, "AVERAGEIF": {2, 3, aggregateIf(total.mean)},
-	"SUMIFS": {3, many, aggregateIfs(total.sum)}, "AVERAGEIFS": {3, many, aggregateIfs(total.mean)},
+	"SUMIFS": {3, many, aggregateIfs(total.sum)}, "AVERAGEIFS": {3, many, aggregateIfs(total.mean)}, //nolint:misspell // a function's name
 	"MINIFS": {3, many, aggregateIfs(total.least)}, "MAXIFS": {3, many, aggregateIfs(total.greatest)},
 
 	"VLOOKUP": {3, 4, verticalLookup}, "HLOOKUP": {3, 4, horizontalLookup}, "XLOOKUP": {3, 4, exactLookup},

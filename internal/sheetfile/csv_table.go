@@ -136,9 +136,9 @@ func (t csvText) eachRecord(visit func(row int, record []string) error) error {
 			// A quote within a field, as in 5" nail, is text. Only this row is read
 			// so leniently, or a quote left open would swallow the rest of the file.
 			origin, reader = start, readerAt(start)
-			reader.LazyQuotes = true
+			reader.LazyQuotes, reader.TrimLeadingSpace = true, t.hasSpaceBeforeQuote(start)
 			record, err = reader.Read()
-			reader.LazyQuotes = false
+			reader.LazyQuotes, reader.TrimLeadingSpace = false, false
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -151,4 +151,10 @@ func (t csvText) eachRecord(visit func(row int, record []string) error) error {
 			return err
 		}
 	}
+}
+
+// hasSpaceBeforeQuote reports whether a line is spaced as in a, "b, c". Trimming would take tabs for space too.
+func (t csvText) hasSpaceBeforeQuote(start int) bool {
+	line, _, _ := bytes.Cut(t.text[start:], []byte("\n"))
+	return t.delimiter != '\t' && bytes.Contains(line, []byte{t.delimiter, ' ', '"'})
 }

@@ -31,6 +31,7 @@ func TestReadCSV(t *testing.T) {
 		"a title":           {text: "Costs, May\na;b\n1,5;1.234,5", want: cells{"A1": "Costs, May", "A2": "a", "B2": "b", "A3": 1.5, "B3": 1234.5}},
 		"a separator line":  {text: "sep=|\na|b", want: cells{"A1": "a", "B1": "b"}},
 		"a bare quote":      {text: "5\" nail,2\nx,3", want: cells{"A1": `5" nail`, "B1": 2.0, "A2": "x", "B2": 3.0}},
+		"spaced quotes":     {text: `a, "b, c"`, want: cells{"A1": "a", "B1": "b, c"}},
 		"one column":        {text: "a\n1,5", want: cells{"A1": "a", "A2": 1.5}, notes: []string{"one column"}},
 		"an unclear mark":   {text: "1,234;1.234", want: cells{"A1": "1,234", "B1": "1.234"}, notes: []string{"(Sheet1!A1 and 1 more)"}},
 		"a named mark":      {text: "1,234;1.234", options: CSVOptions{Decimal: "comma"}, want: cells{"A1": 1.234, "B1": 1234.0}},

@@ -54,7 +54,7 @@ func openArchive(data []byte, limits Limits) (*archive, error) {
 }
 
 func damaged(part string, cause error) error {
-	return fmt.Errorf("the file is damaged in %.80q (%.120s); open it in your spreadsheet and save it again", part, cause)
+	return fmt.Errorf("the file is damaged in %.80q (%.120s); open it in your spreadsheet and save it again", part, cause.Error())
 }
 
 func (a *archive) open(name string) (io.ReadCloser, error) {

@@ -11,7 +11,9 @@ import "@univerjs/engine-formula/facade";
 import "@univerjs/sheets/facade";
 import "@univerjs/sheets-formula/facade";
 
-const corpus = JSON.parse(readFileSync(new URL("../../internal/sheetfile/testdata/formulas.json", import.meta.url)));
+const corpus = JSON.parse(
+  readFileSync(new URL("../../internal/sheetfile/testdata/formulas.json", import.meta.url)),
+);
 const formulaColumn = 25;
 const types = { string: 1, number: 2, boolean: 3 };
 
@@ -54,7 +56,8 @@ async function calculate() {
 }
 
 function same(got, want) {
-  if (typeof got === "number" && typeof want === "number") return Math.abs(got - want) <= 1e-8 * Math.abs(want);
+  if (typeof got === "number" && typeof want === "number")
+    return Math.abs(got - want) <= 1e-8 * Math.abs(want);
   return got === (want.error ?? want);
 }
 
