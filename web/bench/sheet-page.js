@@ -3,7 +3,8 @@ import { UniverSheetsCorePreset } from "@univerjs/preset-sheets-core";
 import english from "@univerjs/preset-sheets-core/locales/en-US";
 import { UniverSheetsSortPreset } from "@univerjs/preset-sheets-sort";
 import { createUniver } from "@univerjs/presets";
-import "../e2e/univer/support/page.js";
+
+export * from "../e2e/univer/support/page.js";
 
 globalThis.enterAlone = async (json) => {
   const container = document.querySelector("main");

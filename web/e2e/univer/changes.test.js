@@ -155,10 +155,8 @@ test("inserted rows look like their neighbour, and a dragged row takes its cells
   await ben.sees({ A1: "b", A2: "a", A3: "", B2: "b" });
 });
 
-test("cells that are shifted down or up take their references along", async () => {
-  const { ann, ben } = await office.pair({ A2: "a", B1: { formula: [{ from: [1, 0] }] } });
-  await ann.menu(await ann.middleOf("A2"), "Insert", "Move Down");
-  await ben.sees({ A2: "", A3: "a", B1: "a" });
+test("cells that are shifted up take their references along", async () => {
+  const { ann, ben } = await office.pair({ A3: "a", B1: { formula: [{ from: [2, 0] }] } });
   await ann.menu(await ann.middleOf("A2"), "Delete", "Move Up");
   await ben.sees({ A2: "a", A3: "", B1: "a" });
 });
@@ -222,6 +220,10 @@ test("what a workbook cannot store is refused, and has no control", async () => 
   await ann.run(() => void book().insertDefinedName("Total", "Sheet1!$A$1"));
   await ann.told("unsupported");
   assert.equal(await ann.run(() => book().getDefinedNames().length), 0);
+  await ann.menu(await ann.middleOf("B2"), "Insert");
+  await ann.page.getByText("rows above").waitFor();
+  assert.equal(await ann.page.getByText(/protect|move (down|right)/i).count(), 0);
+  await ann.press("Escape");
   await ann.tab("Sheet1").click({ button: "right" });
   await ann.page.getByText("Rename").waitFor();
   assert.equal(await ann.page.getByText(/protect/i).count(), 0);

@@ -9,7 +9,7 @@ function leave() {
   globalThis.doc?.close();
 }
 
-function enter({ url, id, token, options }) {
+export function enter({ url, id, token, options }) {
   leave();
   const notices = [];
   const doc = connect({ url, doc: id, token });

@@ -16,6 +16,9 @@ const REMOVED = [
   "sheet.command.delete-worksheet-protection-from-sheet-bar",
   "sheet.command.change-sheet-protection-from-sheet-bar",
   "sheet.command.view-sheet-permission-from-sheet-bar",
+  // These insert rows or columns and write into them, before the hub has given out their ids.
+  "sheet.command.insert-range-move-down-confirm",
+  "sheet.command.insert-range-move-right-confirm",
 ];
 
 /** Clipped text, and letters stacked from top to bottom. */
