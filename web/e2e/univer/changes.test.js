@@ -77,6 +77,7 @@ test("a paste from Excel is one write, with the styles that can be stored", asyn
 test("a paste at the limit extends the sheet; one over it is refused once and kept", async () => {
   const { ann, ben } = await office.pair();
   await ann.paste("A1", lines(MAX_OPS));
+  await ben.finds(() => sheet().getMaxRows() > 1000, true);
   await ben.sees({ [`A${MAX_OPS}`]: `n${MAX_OPS - 1}` });
   await ben.paste("B1", lines(MAX_OPS + 1));
   assert.deepEqual(await ben.told("refused"), { type: "refused", code: "too_large", kept: true });

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { join } from "../harness/clients.js";
+import { startRedis, startReplica } from "../harness/servers.js";
 import { startProxy } from "../harness/tcp-proxy.js";
 import { until } from "../harness/until.js";
 import { eventually } from "./support/clerk.js";
-import { key, useOffice } from "./support/office.js";
+import { ANY_LOCAL_ORIGIN, key, Ledger, useOffice } from "./support/office.js";
 
 const office = useOffice();
 
@@ -158,6 +159,24 @@ test("text for a row that was deleted meanwhile is restored at the selection", a
   await ann.select("D4");
   await ann.run(() => workbook.restore(workbook.unsaved[0].id));
   await ann.sees({ D4: "typed" });
+});
+
+test("when the session and the history are lost, the grid starts over and my text is kept", async (t) => {
+  const ledger = await office.ledger({ A1: "old", A2: "gone" }, insert("rows"));
+  const { proxy, ann } = await behindProxy(t, ledger);
+  const redis = await startRedis();
+  const hub = await startReplica(redis, ANY_LOCAL_ORIGIN);
+  t.after(() => hub.stop().then(redis.stop));
+  const values = { A1: "new", B1: { formula: [{ from: [0, 0] }] } };
+  await new Ledger(hub, ledger.id).create(values);
+
+  proxy.holdConnections();
+  await ann.typeIn("C3", "sent\n");
+  await ann.typeIn("D4", "typed");
+  proxy.hub = hub;
+  proxy.releaseConnections();
+  await ann.sees({ A1: "new", B1: "new", A2: "", A3: "", C3: "", D4: "" });
+  await ann.finds(() => workbook.unsaved.map(({ text }) => text).sort(), ["sent", "typed"]);
 });
 
 test("a composition that outlasts the TTL keeps its lock, and commits once", async () => {

@@ -9,13 +9,25 @@ import { Clerk } from "./clerk.js";
 /** What Univer needs beyond the hub's own policy. */
 const POLICY_EXCEPTIONS = { "style-src": "'self' 'unsafe-inline'", "img-src": "'self' data:" };
 
+export const ANY_LOCAL_ORIGIN = ["--origin", "127.0.0.1:*"];
+
 /** Returns the key of a cell such as `B3`, in a sheet whose ids are still its indexes. */
 export function key(name, sheet = "s1") {
   return `${sheet}:${name.slice(1) - 1}:${name.charCodeAt(0) - 65}`;
 }
 
 /** A workbook as the hub has stored it. */
-class Ledger extends RestDocument {
+export class Ledger extends RestDocument {
+  async create(cells, ...more) {
+    await this.call("PUT", "", { kind: "sheet" });
+    const ops = Object.entries(cells).map(([name, value]) => ({
+      op: "set",
+      key: key(name),
+      value,
+    }));
+    if (ops.length + more.length) await this.write(...ops, ...more);
+  }
+
   async write(...ops) {
     const { epoch, seq } = await this.call("GET");
     await this.call("POST", "/write", { epoch, base: seq, ops });
@@ -36,7 +48,7 @@ class Ledger extends RestDocument {
 /** Gives the enclosing suite two replicas, a Chromium, and a lasting tab for each user. */
 export function useOffice(flags = [], script = new URL("page.js", import.meta.url)) {
   const browser = useBrowser();
-  const servers = useCluster(["--origin", "127.0.0.1:*", ...flags]);
+  const servers = useCluster([...ANY_LOCAL_ORIGIN, ...flags]);
   const clerks = new Map();
   let site;
   before(async () => {
@@ -51,13 +63,7 @@ export function useOffice(flags = [], script = new URL("page.js", import.meta.ur
     /** A new workbook with these values, by the names of their cells. */
     async ledger(cells = {}, ...more) {
       const ledger = new Ledger(servers.first);
-      await ledger.call("PUT", "", { kind: "sheet" });
-      const ops = Object.entries(cells).map(([name, value]) => ({
-        op: "set",
-        key: key(name),
-        value,
-      }));
-      if (ops.length + more.length) await ledger.write(...ops, ...more);
+      await ledger.create(cells, ...more);
       return ledger;
     },
 
