@@ -3,6 +3,7 @@ import {
   type IEditorBridgeService,
   IEditorService,
   KeyCode,
+  ReplaceTextRunsCommand,
   RichTextEditingMutation,
   SetActivateCellEditOperation,
   SetCellEditVisibleOperation,
@@ -35,11 +36,14 @@ interface Edit {
   layout: Layout;
   /** Undefined until something is typed. */
   text?: string;
+  /** The formula as `follow` has rewritten it, until Univer colours a later one. */
+  moved?: string;
   /** The editor has closed, and Univer is about to put the text into the cell. */
   ending?: boolean;
 }
 
 type Anchor = Parameters<IEditorBridgeService["setEditCell"]>[0];
+type Colouring = { body: { dataStream: string } };
 
 /** Any of these during an edit keeps its lock. */
 const ACTIVITY = ["keydown", "pointerdown", "wheel", "beforeinput", "compositionupdate"];
@@ -142,7 +146,9 @@ export class Typist {
     if (!text.startsWith("=")) return;
     const formula = fromA1(text, from.sheet, earlier);
     const moved = toA1(formula, to.sheet, layout);
-    if (moved !== toA1(formula, from.sheet, earlier)) this.#textEditor?.replaceText(moved);
+    if (moved === toA1(formula, from.sheet, earlier)) return;
+    edit.moved = moved;
+    this.#textEditor?.replaceText(moved);
   }
 
   get #textEditor() {
@@ -164,6 +170,7 @@ export class Typist {
 
   #inspect({ id, params }: Readonly<ICommandInfo>): void {
     if (id === SetActivateCellEditOperation.id) this.#anchor = params as Anchor;
+    if (id === ReplaceTextRunsCommand.id) this.#checkColouring(params as Colouring);
     if (RICH_TEXT.test(id)) {
       this.#desk.notify({ type: "unsupported" });
       veto();
@@ -179,6 +186,14 @@ export class Typist {
       // Univer may first go back to the cell's sheet. If it then writes nothing, nothing changed.
       setTimeout(() => this.#edit === edit && this.release());
     }
+  }
+
+  /** Univer colours a rewritten formula late, by putting it back over any key pressed since. */
+  #checkColouring({ body }: Colouring): void {
+    const edit = this.#edit;
+    if (edit?.moved === undefined) return;
+    if (body.dataStream !== edit.moved) edit.moved = undefined;
+    else if (this.#editorText !== edit.moved) veto();
   }
 
   #begin(): void {
