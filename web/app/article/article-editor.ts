@@ -1,5 +1,6 @@
 import { type Article, mountArticle } from "../../src/tiptap/index.js";
 import { locale } from "../i18n/language.js";
+import { nameOf } from "../i18n/names.js";
 import { mayEdit } from "../roles.js";
 import { bannerView } from "../shell/banner.js";
 import type { Editor, EditorContext, SaveStatus } from "../shell/editor.js";
@@ -38,12 +39,13 @@ export class ArticleEditor implements Editor {
       autosave: wantsAutosave(),
       labels: strings().labels,
       locale: locale(),
+      nameOf,
       // A notice can come before this constructor has returned.
       onNotice: (notice) =>
         queueMicrotask(() => doc.status === "closed" || this.#notices.tell(notice)),
     });
     this.#exclusive = new ExclusiveEditing(doc, this.#article);
-    this.#notices = new Notices(doc, this.#article, this.#exclusive);
+    this.#notices = new Notices(this.#article, this.#exclusive);
     const update = () => this.#update();
     this.#subscriptions = [this.#article.subscribe(update), doc.subscribe(update)];
     this.content.addEventListener("keydown", (event) => this.#onKey(event));

@@ -1,4 +1,3 @@
-import type { Doc } from "../../src/index.js";
 import type { Article, Notice } from "../../src/tiptap/index.js";
 import { explain } from "../i18n/explain.js";
 import { t } from "../i18n/language.js";
@@ -14,15 +13,13 @@ const SAVING = "saving";
 
 /** Tells the user what happens to their parts, and takes it back when it no longer applies. */
 export class Notices {
-  readonly #doc: Doc;
   readonly #article: Article;
   readonly #exclusive: ExclusiveEditing;
   /** The topics of the requests that have been shown, and are still open. */
   #asks = new Set<string>();
   #saveStatus: Article["saveStatus"] = "saved";
 
-  constructor(doc: Doc, article: Article, exclusive: ExclusiveEditing) {
-    this.#doc = doc;
+  constructor(article: Article, exclusive: ExclusiveEditing) {
     this.#article = article;
     this.#exclusive = exclusive;
   }
@@ -31,7 +28,7 @@ export class Notices {
     const text = strings().notices;
     switch (notice.type) {
       case "lock-refused":
-        this.#warn(CONFLICT, text.refused(this.#holderOf(notice.key, notice.name)), notice.key);
+        this.#warn(CONFLICT, text.refused(notice.name), notice.key);
         break;
       case "conflict":
         this.#warn(CONFLICT, text.conflict, notice.key);
@@ -44,8 +41,7 @@ export class Notices {
         this.#tellLoss(notice);
         break;
       case "blocked":
-        if (notice.name === undefined) toast(text.blockedByConflict);
-        else toast(text.blocked(this.#holderOf(notice.key, notice.name)));
+        toast(text.blocked(notice.name));
         break;
       case "granted":
         if (notice.key === EVERYTHING) toast(text.grantedAll);
@@ -96,7 +92,7 @@ export class Notices {
       this.#exclusive.tellExpired();
     } else if (reason === "forced" || this.#article.saveStatus !== "saved") {
       // With autosave, locks on saved text run out all the time, and nothing is at stake.
-      this.#warn(LOSS, text.lost(labels.loss(reason, by && nameOf(by))));
+      this.#warn(LOSS, text.lost(labels.loss(reason, by?.name)));
     }
   }
 
@@ -106,10 +102,5 @@ export class Notices {
 
   #show(key: string): Action {
     return { label: strings().notices.show, run: () => this.#article.reveal(key) };
-  }
-
-  #holderOf(key: string, name: string | undefined): string {
-    const { lock } = this.#doc.lockOf(key);
-    return lock ? nameOf(lock) : (name ?? strings().someone);
   }
 }

@@ -92,6 +92,31 @@ describe("locks on the article page", () => {
     await article.saves("First by Ann");
   });
 
+  test("a guest who takes someone's name is marked wherever she is named", async (t) => {
+    const article = await write();
+    const { code } = await article.call("POST", "/invitations", { role: "editor" });
+    const [ben, guest] = await Promise.all([
+      edit(t, cluster.first, BEN, article),
+      visit(t, addressOf(cluster.second, { invite: code })),
+    ]);
+    await guest.field("Your name").fill("Ann");
+    await guest.click("Join");
+    await guest.typeAfter("First", " by a guest");
+    await ben.click("Ann (guest) is editing");
+    await ben.page.getByRole("definition").getByText("Ann (guest)", { exact: true }).waitFor();
+    await ben.click("Close");
+    await ben.typeAfter("First by a guest", "!");
+    await ben.showsToast("Ann (guest)");
+
+    await ben.typeAfter("Second", " by Ben");
+    await guest.click("Ben is editing");
+    await guest.click("Ask for this part");
+    await ben.shows("Waiting: Ann (guest)");
+    await ben.click("You are editing");
+    await ben.page.getByRole("definition").getByText("Ann (guest)", { exact: true }).waitFor();
+    await ben.button("Save and hand over to Ann (guest)").waitFor();
+  });
+
   test("exclusive editing outlasts a save, and the others are offered editing after it", async (t) => {
     const { article, ann, ben } = await annAndBen(t);
     await ann.choose("Menu", "Edit exclusively");

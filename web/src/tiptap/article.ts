@@ -5,7 +5,7 @@ import { type Commands, commandsOf, type ImageOptions, linkAt } from "./editor/c
 import { findPart, partAt } from "./editor/positions.js";
 import { type PartType, typeOf } from "./editor/structure.js";
 import { Surface } from "./editor/surface.js";
-import { ENGLISH, type Labels } from "./labels.js";
+import { ENGLISH, type Labels, type NameOf } from "./labels.js";
 import type { CopyReason } from "./model/manuscript.js";
 import { keyOf, textOf } from "./model/parts.js";
 import { Desk, type ReadOnlyReason } from "./sync/desk.js";
@@ -22,6 +22,8 @@ export interface ArticleOptions {
   onNotice?: Notify;
   autosave?: boolean;
   labels?: Partial<Labels>;
+  /** What to call a person, wherever one is named. By default it is their `name`. */
+  nameOf?: NameOf;
   /** The language in which times are shown. */
   locale?: string;
   /** Keeps drafts and copies. By default it is `localStorage`. */

@@ -10,7 +10,7 @@ export type { Commands, ImageOptions, ImageSize } from "./editor/commands.js";
 export type { PartType, TextType } from "./editor/structure.js";
 // Declares the editor's commands `undo` and `redo`.
 export type {} from "./editor/surface.js";
-export { ENGLISH, type Labels } from "./labels.js";
+export { ENGLISH, type Labels, type NameOf, type Person } from "./labels.js";
 export { isImageUrl, isLinkUrl } from "./model/allow-list.js";
 export type { ReadOnlyReason } from "./sync/desk.js";
 export type { Notice } from "./sync/notices.js";

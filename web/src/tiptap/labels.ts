@@ -1,5 +1,13 @@
 import type { Loss } from "../locks.js";
 
+export interface Person {
+  user: string;
+  name: string;
+}
+
+/** Returns what to call someone. Two people can have the same `name`, but not the same `user`. */
+export type NameOf = (person: Person) => string;
+
 /** Every string that the binding shows. Times and durations arrive formatted. */
 export const ENGLISH = {
   article: "Article",

@@ -58,7 +58,6 @@ export const de: ArticleStrings = {
     accept: "Aktuelle Fassung annehmen",
     useMine: "Meine Kopie verwenden",
   },
-  someone: "Jemand",
 
   toolbar: {
     name: "Formatierung",
@@ -151,7 +150,6 @@ export const de: ArticleStrings = {
       `${name} war hier schneller. Was Sie getippt haben, bleibt als Kopie erhalten.`,
     blocked: (name) =>
       `${name} bearbeitet diesen Abschnitt. Klicken Sie auf das Schloss, um ihn zu erbitten.`,
-    blockedByConflict: "Lösen Sie zuerst den Konflikt in diesem Abschnitt.",
     lost: (why) => `${why} Ihr Text ist noch da.`,
     granted: "Der Abschnitt, um den Sie gebeten haben, gehört jetzt Ihnen.",
     grantedAll: "Der Artikel gehört jetzt Ihnen.",

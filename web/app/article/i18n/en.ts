@@ -2,7 +2,6 @@ import { ENGLISH } from "../../../src/tiptap/index.js";
 
 export const en = {
   labels: ENGLISH,
-  someone: "Someone",
 
   toolbar: {
     name: "Formatting",
@@ -92,7 +91,6 @@ export const en = {
   notices: {
     refused: (name: string) => `${name} got this part first. What you typed is kept as a copy.`,
     blocked: (name: string) => `${name} is editing this part. Click its padlock to ask for it.`,
-    blockedByConflict: "Resolve the conflict in this part first.",
     lost: (why: string) => `${why} Your text is still here.`,
     granted: "The part that you asked for is now yours.",
     grantedAll: "The article is now yours.",

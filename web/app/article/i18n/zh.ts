@@ -56,7 +56,6 @@ export const zh: ArticleStrings = {
     accept: "接受当前版本",
     useMine: "使用我的副本",
   },
-  someone: "有人",
 
   toolbar: {
     name: "格式",
@@ -138,7 +137,6 @@ export const zh: ArticleStrings = {
   notices: {
     refused: (name) => `${name} 先锁定了这一块。你输入的内容已保留为副本。`,
     blocked: (name) => `${name} 正在编辑这一块。点击锁即可请求接手。`,
-    blockedByConflict: "请先解决这一块的冲突。",
     lost: (why) => `${why}你的文字仍在。`,
     granted: "你请求的内容块现在归你了。",
     grantedAll: "整篇文章现在归你了。",

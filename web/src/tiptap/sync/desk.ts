@@ -3,6 +3,7 @@ import type { Doc } from "../../doc.js";
 import { EVERYTHING, type Json, type Lock } from "../../protocol.js";
 import { systemClock, Timer } from "../../time.js";
 import type { Update } from "../../updates.js";
+import type { NameOf } from "../labels.js";
 import type { Value } from "../model/allow-list.js";
 import { backUp, restore } from "../model/backup.js";
 import { type Edit, touchedKeys } from "../model/edit.js";
@@ -23,6 +24,7 @@ export interface DeskOptions {
   storage?: DraftStorage;
   storagePrefix?: string;
   user?: string;
+  nameOf?: NameOf;
   notify: Notify;
   /** Whether the last word is still being composed, and so not yet worth saving. */
   isComposing(): boolean;
@@ -38,6 +40,7 @@ export class Desk {
   readonly history = new History(this.manuscript);
   readonly locks: LockKeeper;
   readonly saver: Saver;
+  readonly nameOf: NameOf;
 
   readonly #options: DeskOptions;
   readonly #autosaving = new Timer(systemClock);
@@ -48,11 +51,12 @@ export class Desk {
   #unsubscribe: (() => void) | undefined;
 
   constructor(options: DeskOptions) {
-    const { doc, notify } = options;
+    const { doc, notify, nameOf = ({ name }) => name } = options;
     const { manuscript } = this;
     this.doc = doc;
     this.#options = options;
-    this.locks = new LockKeeper(doc, notify, (keys, lock) => this.#refused(keys, lock));
+    this.nameOf = nameOf;
+    this.locks = new LockKeeper(doc, notify, nameOf, (keys, lock) => this.#refused(keys, lock));
     this.saver = new Saver({
       doc,
       manuscript,
@@ -119,7 +123,8 @@ export class Desk {
   permits(keys: readonly string[]): boolean {
     if (this.readOnly) return false;
     const key = keys.find(this.locks.foreign);
-    if (key) this.#options.notify({ type: "blocked", key, name: this.locks.foreign(key)?.name });
+    const lock = key && this.locks.foreign(key);
+    if (lock) this.#options.notify({ type: "blocked", key, name: this.nameOf(lock) });
     return !key;
   }
 
@@ -250,11 +255,11 @@ export class Desk {
     this.#publishDrafts();
   }
 
-  #refused(keys: string[], { name }: Lock): void {
+  #refused(keys: string[], lock: Lock): void {
     const key = keys.find((key) => this.manuscript.drafts.has(key));
     if (!key) return;
     this.manuscript.shelve(keys, "locked");
-    this.#options.notify({ type: "lock-refused", key, name });
+    this.#options.notify({ type: "lock-refused", key, name: this.nameOf(lock) });
     this.#changed();
   }
 

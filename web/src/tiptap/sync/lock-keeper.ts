@@ -1,6 +1,7 @@
 import type { Doc } from "../../doc.js";
 import type { Loss } from "../../locks.js";
 import { type Change, EVERYTHING, type Lock } from "../../protocol.js";
+import type { NameOf } from "../labels.js";
 import type { Notify } from "./notices.js";
 
 /**
@@ -14,14 +15,21 @@ const SMALL_EDIT = 10;
 export class LockKeeper {
   readonly #doc: Doc;
   readonly #notify: Notify;
+  readonly #nameOf: NameOf;
   readonly #onRefusal: (keys: string[], lock: Lock) => void;
   readonly #requested = new Set<string>();
   #held: string[] = [];
   #lost: string[] = [];
 
-  constructor(doc: Doc, notify: Notify, onRefusal: (keys: string[], lock: Lock) => void) {
+  constructor(
+    doc: Doc,
+    notify: Notify,
+    nameOf: NameOf,
+    onRefusal: (keys: string[], lock: Lock) => void,
+  ) {
     this.#doc = doc;
     this.#notify = notify;
+    this.#nameOf = nameOf;
     this.#onRefusal = onRefusal;
   }
 
@@ -81,7 +89,10 @@ export class LockKeeper {
       .filter((lock) => session && lock.session === session)
       .map(({ key }) => key);
     if (doc.status === "closed") return;
-    for (const loss of losses.values()) this.#notify({ type: "lock-lost", ...loss });
+    for (const loss of losses.values()) {
+      if (loss.by) loss.by = { ...loss.by, name: this.#nameOf(loss.by) };
+      this.#notify({ type: "lock-lost", ...loss });
+    }
     for (const ask of changes.flatMap(({ unasked = [] }) => unasked)) {
       const granted = ask.session === session && this.#held.includes(ask.key);
       if (granted) this.#notify({ type: "granted", key: ask.key });

@@ -3,9 +3,9 @@ import type { ErrorCode } from "../../protocol.js";
 
 /** Something that the user should be told. The page chooses the words. */
 export type Notice =
-  | { type: "lock-refused"; key: string; name?: string }
+  | { type: "lock-refused"; key: string; name: string }
   | ({ type: "lock-lost"; keys: string[] } & Loss)
-  | { type: "blocked"; key: string; name?: string }
+  | { type: "blocked"; key: string; name: string }
   | { type: "granted"; key: string }
   | { type: "conflict"; key: string }
   | { type: "save-failed"; code: ErrorCode | "open_conflict"; key?: string }

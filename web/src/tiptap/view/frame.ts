@@ -39,10 +39,7 @@ export class Frame {
     const editor = this.#editor;
     // A screen reader does not see the padlock of the part that the caret has entered.
     const status = desk.doc.lockOf(keyOf(partAt(editor.state.selection.$from).node));
-    setText(
-      this.#announcement,
-      status.state === "mine" ? "" : describeLock(status, desk.doc, labels),
-    );
+    setText(this.#announcement, status.state === "mine" ? "" : describeLock(status, this.#stage));
 
     const editable = !desk.readOnly;
     if (this.#drawn?.labels === labels && this.#drawn.editable === editable) return;

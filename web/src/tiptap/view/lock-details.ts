@@ -80,8 +80,8 @@ export class LockDetails {
       return;
     }
     this.dom.ariaLabel = labels.lockDetails;
-    setText(this.#heading, describeLock(status, desk.doc, labels));
-    setText(this.#loss, loss ? labels.loss(loss.reason, loss.by?.name) : "");
+    setText(this.#heading, describeLock(status, this.#stage));
+    setText(this.#loss, loss ? labels.loss(loss.reason, loss.by && desk.nameOf(loss.by)) : "");
     this.#showFacts(lock ? this.#factsOf(lock) : []);
     const [label, act] = (lock && this.#actionFor(lock, state === "mine")) ?? [""];
     this.#act = act;
@@ -95,12 +95,13 @@ export class LockDetails {
     this.dom.style.top = `${symbol.getBoundingClientRect().bottom - (frame?.top ?? 0)}px`;
   }
 
-  #factsOf({ key, name, since, expires, ttl }: Lock): [string, string][] {
+  #factsOf(lock: Lock): [string, string][] {
+    const { key, since, expires, ttl } = lock;
     const { desk, labels, locale } = this.#stage;
     const now = desk.doc.now();
-    const askers = desk.doc.asks.filter((ask) => ask.key === key).map((ask) => ask.name);
+    const askers = desk.doc.asks.filter((ask) => ask.key === key).map((ask) => desk.nameOf(ask));
     const facts: [string, string][] = [
-      [labels.holder, name],
+      [labels.holder, desk.nameOf(lock)],
       [labels.since, new Date(since).toLocaleTimeString(locale, { timeStyle: "short" })],
       // Activity restarts the time to live, so that much before the end is when it was.
       [labels.lastActive, fromNow(Math.min(expires - ttl - now, 0), locale)],
@@ -129,7 +130,9 @@ export class LockDetails {
     };
     if (desk.readOnly) return undefined;
     if (isMine)
-      return line[0] && [labels.handOver(line[0].name), andLeave(() => desk.saver.handOver(key))];
+      return (
+        line[0] && [labels.handOver(desk.nameOf(line[0])), andLeave(() => desk.saver.handOver(key))]
+      );
     if (user === doc.me?.user)
       return [labels.takeOver, andLeave(() => desk.locks.claim([key], true))];
     const isWaiting = line.some(({ session }) => session === doc.me?.session);

@@ -1,7 +1,6 @@
 // How each lock state looks and reads. They differ in shape and in words, not only in colour.
-import type { Doc } from "../../doc.js";
 import type { LockStatus } from "../../locks.js";
-import type { Labels } from "../labels.js";
+import type { Stage } from "./stage.js";
 
 export type ShownState = Exclude<LockStatus["state"], "none">;
 
@@ -24,10 +23,11 @@ export function lockIcon(state: ShownState): SVGElement {
   return icon;
 }
 
-export function describeLock({ state, lock }: LockStatus, doc: Doc, labels: Labels): string {
+export function describeLock({ state, lock }: LockStatus, { desk, labels }: Stage): string {
   if (state === "none") return "";
   if (state === "mine") return labels.mine;
   if (state === "lost-free") return labels.lostFree;
-  if (lock.session && lock.user === doc.me?.user) return labels.otherTab;
-  return state === "theirs" ? labels.theirs(lock.name) : labels.lostTheirs(lock.name);
+  if (lock.session && lock.user === desk.doc.me?.user) return labels.otherTab;
+  const name = desk.nameOf(lock);
+  return state === "theirs" ? labels.theirs(name) : labels.lostTheirs(name);
 }

@@ -45,10 +45,12 @@ export class LockMark {
     }
     const deleting = live !== undefined && !live.node;
     const description =
-      deleting && lock ? labels.deletedDraft(lock.name) : describeLock(status, desk.doc, labels);
+      deleting && lock ? labels.deletedDraft(desk.nameOf(lock)) : describeLock(status, this.#stage);
     if (this.symbol.ariaLabel !== description)
       this.symbol.ariaLabel = this.symbol.title = description;
-    const askers = desk.doc.asks.filter(({ key }) => key === this.#key).map(({ name }) => name);
+    const askers = desk.doc.asks
+      .filter(({ key }) => key === this.#key)
+      .map((ask) => desk.nameOf(ask));
     const waiting = askers.length ? `${labels.waiting}: ${askers.join(", ")}` : "";
     setText(this.#tag, state === "mine" ? waiting : description);
     this.dom.toggleAttribute("data-deleting", deleting);
