@@ -85,3 +85,87 @@ test("notices name people as the page does", async (t) => {
     "lock-refused: Ben <ben>",
   ]);
 });
+
+test("each keystroke is in storage before the next", async (t) => {
+  const ann = await openDesk(t);
+  for (const typed of ["a1", "a12", "a123"]) {
+    ann.type("a", typed.at(-1));
+    assert.ok([...ann.storage.values()].join().includes(`"${typed}"`), typed);
+  }
+});
+
+test("a very long draft is not stored anew at each keystroke, but at the latest on leaving", async (t) => {
+  const ann = await openDesk(t);
+  ann.type("a", "word ".repeat(50_000));
+  const { mock } = t.mock.method(ann.storage, "setItem");
+  for (const letter of "the end") ann.type("a", letter);
+  assert.ok(mock.callCount() <= 1);
+  ann.desk.close();
+  assert.ok([...ann.storage.values()].join().includes("the end"));
+});
+
+test("a tab whose access has ended leaves its text to the next, while it is still open", async (t) => {
+  const ended = await openDesk(t);
+  ended.type("a", "!");
+  ended.doc.close();
+  await settled();
+  const next = await openDesk(t, { storage: ended.storage });
+  assert.deepEqual(next.texts(), ["a!", "b"]);
+  assert.deepEqual(ended.desk.unsaved, [{ key: "a", text: "a!" }]);
+
+  next.desk.discardUnsaved();
+  ended.desk.close();
+  assert.equal(ended.storage.size, 0);
+});
+
+test("a tab whose access has ended can discard its text", async (t) => {
+  const ann = await openDesk(t);
+  ann.type("a", "!");
+  ann.doc.close();
+  await settled();
+  ann.desk.discardUnsaved();
+  assert.equal(ann.storage.size, 0);
+});
+
+test("what I type while a part is being handed over becomes a copy", async (t) => {
+  const ann = await openDesk(t);
+  await ann.hear(change(11, ANN, { locked: [lock(ANN, "a")] }));
+  const handedOver = ann.desk.saver.handOver("a");
+  await settled();
+  ann.type("a", " late");
+  await ann.hear(
+    change(12, ANN, { unlocked: [{ key: "a", reason: "released" }], locked: [lock(BEN, "a")] }),
+    ok(ann.asked("unlock"), 12),
+  );
+  assert.ok(await handedOver);
+  await ann.hear(refusal(ann.asked("lock"), "locked", { locks: [lock(BEN, "a")] }));
+  assert.deepEqual([ann.texts(), ann.copies()], [["a", "b"], ["a late"]]);
+});
+
+test("a part that I deleted, and that someone else now holds, comes back when it stops a save", async (t) => {
+  const ann = await openDesk(t);
+  ann.remove("a");
+  await ann.hear(change(11, ANN, { locked: [lock(ANN, "a")] }), ok(ann.asked("lock"), 11));
+  await ann.hear(
+    change(12, BEN, { unlocked: [{ key: "a", reason: "expired" }], locked: [lock(BEN, "a")] }),
+  );
+  ann.type("b", "!");
+  const saved = ann.desk.saver.saveAll();
+  await settled();
+  await ann.hear(refusal(ann.asked("write"), "locked", { locks: [lock(BEN, "a")] }));
+  assert.equal(await saved, false);
+  assert.deepEqual(ann.notices.at(-1), { type: "save-failed", code: "locked", key: "a" });
+  assert.deepEqual(ann.texts(), ["a", "b!"]);
+  assert.deepEqual([...ann.desk.manuscript.drafts.keys()], ["b"]);
+});
+
+test("closing the editor withdraws my requests for parts", async (t) => {
+  const ann = await openDesk(t);
+  const asked = [{ ...ANN, key: "a", since: 0, order: 12 }];
+  await ann.hear(change(11, BEN, { locked: [lock(BEN, "a")] }), change(12, ANN, { asked }));
+  ann.desk.close();
+  assert.deepEqual(
+    ann.socket.sentOf("withdraw").map(({ key }) => key),
+    ["a"],
+  );
+});

@@ -165,6 +165,15 @@ describe("a reload", () => {
     assert.deepEqual([next.texts[0], next.copies], ["a12", []]);
   });
 
+  test("keeps a merged part if its heir comes back only as a copy", () => {
+    const { hub, ann } = newsroom();
+    ann.merge("a");
+    const otherTab = new Author(hub);
+    otherTab.type("a", "!");
+    restore(otherTab.manuscript, backUp(ann.manuscript, "first"), schema, "first");
+    assert.deepEqual([otherTab.texts, otherTab.copies], [["a!", "b", "c"], ["recovered: ab"]]);
+  });
+
   test("into a new epoch brings back only copies", () => {
     const { hub, ann } = newsroom();
     ann.type("a", "!");

@@ -166,6 +166,19 @@ describe("locks", () => {
     await first.sees("one first");
   });
 
+  test("a draft without a lock can be set aside when someone else takes the part", async (t) => {
+    const { ann, ben } = await newsroom.pair(t, "one");
+    await ann.typeIn(0, " Ann");
+    await ben.seesLocks(ANNS);
+    await ann.run(() => doc.unlock());
+    await ben.seesLocks();
+    await ben.typeIn(0, " Ben");
+    await ann.click("Ben is editing");
+    await ann.click("Show their version, and keep mine as a copy");
+    await ann.sees("one Ben");
+    await ann.seesCopies("one Ann");
+  });
+
   test("a reader, and everyone but the holder of the whole article, can only watch", async (t) => {
     const { story, ann, ben } = await newsroom.pair(t, "one");
     const reader = await newsroom.open(t, story, "Rita", { role: "reader" });

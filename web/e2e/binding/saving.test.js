@@ -182,7 +182,6 @@ describe("saving", () => {
     await stored("one open");
     const crashing = await newsroom.open(t, story, "Ann");
     await crashing.typeIn(1, " crashed");
-    await stored("two crashed");
     const crashed = crashing.page.waitForEvent("crash");
     const cdp = await crashing.page.context().newCDPSession(crashing.page);
     cdp.send("Page.crash").catch(() => {}); // It never answers.

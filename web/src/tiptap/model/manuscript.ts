@@ -151,9 +151,12 @@ export class Manuscript {
 
   /** Takes up the drafts of an earlier visit, which come in the order of the article. */
   recover(drafts: readonly (Draft & { key: string; after: string | null })[]): void {
+    const occupied = new Set(this.#drafts.keys());
     const taken = new Map<string, Draft>();
     for (const { key, after, ...draft } of drafts) {
-      if (this.#drafts.has(key)) {
+      // Its words are in an heir that becomes a copy, so deleting it would take them from the article.
+      if (draft.mergedInto && occupied.has(draft.mergedInto)) continue;
+      if (occupied.has(key)) {
         if (draft.node)
           this.keep({ id: newId(), key, node: draft.node, after, reason: "recovered" });
         continue;

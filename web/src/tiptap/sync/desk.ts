@@ -77,6 +77,9 @@ export class Desk {
     this.autosave = false;
     this.#stash?.close();
     this.doc.setCursor(null);
+    for (const { key, session } of this.doc.asks) {
+      if (session === this.doc.me?.session && key !== EVERYTHING) this.doc.withdraw(key);
+    }
     this.doc.unlock(this.locks.held.filter((key) => key !== EVERYTHING));
   }
 
@@ -164,6 +167,7 @@ export class Desk {
 
   discardUnsaved(): void {
     for (const name of this.#stranded().keys()) this.#stash?.remove(name);
+    this.#stash?.discard();
     this.manuscript.discardAll();
     this.#changed();
   }
@@ -188,6 +192,8 @@ export class Desk {
     }
     this.locks.review(changes);
     if (!this.#stash && (reloaded || doc.status === "closed")) this.#openStash();
+    // Nothing can be saved from here any more, but it can from the tab that a new link opens.
+    if (doc.status === "closed") this.#stash?.close();
     const conflict = manuscript.copies.find((copy) => !known.has(copy));
     if (conflict) this.#options.notify({ type: "conflict", key: conflict.key });
     if (reloaded || changes.some(({ unlocked }) => unlocked)) this.#planAutosave();

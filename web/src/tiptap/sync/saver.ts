@@ -54,16 +54,20 @@ export class Saver {
   }
 
   handOver(key: string): Promise<boolean> {
-    const { doc, manuscript } = this.#options;
+    const { doc, manuscript, locks } = this.#options;
     return this.#enqueue(async () => {
-      const hasDraft = () =>
-        key === EVERYTHING ? manuscript.drafts.size > 0 : manuscript.drafts.has(key);
+      const unsaved = () =>
+        [...manuscript.drafts.keys()].filter((other) => key === EVERYTHING || other === key);
       let saved = await this.#writeUnlocked();
       // I may have typed on while the save was on its way.
-      for (let attempt = 1; saved && hasDraft() && attempt < ATTEMPTS; attempt++) {
+      for (let attempt = 1; saved && unsaved().length && attempt < ATTEMPTS; attempt++) {
         saved = await this.#writeUnlocked();
       }
-      return saved && (await doc.unlock(key === EVERYTHING ? undefined : key)).ok;
+      if (!saved) return false;
+      const { ok } = await doc.unlock(key === EVERYTHING ? undefined : key);
+      // What I typed since needs its lock back, or else becomes a copy.
+      locks.claim(unsaved());
+      return ok;
     });
   }
 
@@ -93,6 +97,9 @@ export class Saver {
       const { code, locks = [], parts = [] } = outcome;
       if (code !== "conflict" || attempt === ATTEMPTS) {
         const key = [...locks, ...parts].find(({ key }) => manuscript.drafts.has(key))?.key;
+        // A part that I deleted has no symbol at which to give it up, and would stop every save.
+        const hidden = locks.map(({ key }) => key).filter((key) => !manuscript.get(key));
+        manuscript.shelve(hidden, "locked");
         notify({ type: "save-failed", code, key });
         return false;
       }

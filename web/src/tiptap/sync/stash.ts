@@ -22,6 +22,8 @@ export interface StashOptions {
   onFailure(): void;
 }
 
+/** An entry of more characters than this is too slow to write at each keystroke. */
+const LARGE_ENTRY = 100_000;
 const WRITE_INTERVAL = 200;
 /** How long another tab has to answer that it is still there. */
 const ROLL_CALL = 1000;
@@ -41,6 +43,7 @@ export class Stash {
     this.#write();
     return WRITE_INTERVAL;
   });
+  #length = 0;
   #left = false;
   #failing = false;
 
@@ -86,12 +89,21 @@ export class Stash {
     this.#attempt((storage) => storage.removeItem(name));
   }
 
-  /** Writes at once, or very soon. */
-  update(): void {
-    if (!this.#listening.signal.aborted) this.#writing.request();
+  /** Removes my own entry, also after `close`. */
+  discard(): void {
+    this.remove(this.#name);
   }
 
+  /** Writes at once, or very soon if there is much to write. */
+  update(): void {
+    if (this.#listening.signal.aborted) return;
+    if (this.#length > LARGE_ENTRY) this.#writing.request();
+    else this.#write();
+  }
+
+  /** Leaves my entry to the next editor. */
   close(): void {
+    if (this.#listening.signal.aborted) return;
     this.#setLeft(true);
     this.#writing.reset();
     this.#listening.abort();
@@ -131,9 +143,10 @@ export class Stash {
       session: doc.me?.session,
       left: this.#left,
     };
-    if (!entry) this.remove(this.#name);
-    const written =
-      !entry || this.#attempt((storage) => storage.setItem(this.#name, JSON.stringify(entry)));
+    const json = entry ? JSON.stringify(entry) : "";
+    this.#length = json.length;
+    if (!entry) this.discard();
+    const written = !entry || this.#attempt((storage) => storage.setItem(this.#name, json));
     if (!written && !this.#failing) onFailure();
     this.#failing = !written;
     return written;

@@ -86,7 +86,7 @@ export class LockDetails {
     const [label, act] = (lock && this.#actionFor(lock, state === "mine")) ?? [""];
     this.#act = act;
     this.#action.hidden = !act;
-    this.#setAside.hidden = state !== "lost-theirs" || !desk.manuscript.drafts.has(key);
+    this.#setAside.hidden = !desk.locks.foreign(key) || !desk.manuscript.drafts.has(key);
     setText(this.#action, label);
     setText(this.#setAside, labels.setAside);
     setText(this.#close, labels.close);
