@@ -182,10 +182,7 @@ describe("saving", () => {
     await stored("one open");
     const crashing = await newsroom.open(t, story, "Ann");
     await crashing.typeIn(1, " crashed");
-    const crashed = crashing.page.waitForEvent("crash");
-    const cdp = await crashing.page.context().newCDPSession(crashing.page);
-    cdp.send("Page.crash").catch(() => {}); // It never answers.
-    await crashed;
+    await crashing.crash();
 
     const ben = await newsroom.open(t, story, "Ben");
     const next = await newsroom.open(t, story, "Ann");
@@ -196,6 +193,28 @@ describe("saving", () => {
     assert.deepEqual(await story.texts(), ["one", "two crashed"]);
     await ben.has("unsaved", []);
   });
+
+  for (const [fate, outdate] of Object.entries({
+    "has lost them": () => localStorage.clear(),
+    "has an earlier state": (earlier) => Object.assign(localStorage, earlier),
+  })) {
+    test(`drafts come back after a crash of the browser, whose localStorage ${fate}`, async (t) => {
+      const { story, ann, ben } = await newsroom.pair(t, "one");
+      await ann.typeIn(0, " early");
+      const earlier = await ann.run(() => ({ ...localStorage }));
+      await ann.type(" late");
+      await until(async () => (await ben.mirrored()).join().includes("one early late"));
+      await ann.crash();
+      await until(() => ben.run(() => Object.values(localStorage).join().includes("early late")));
+      await ben.run(outdate, earlier);
+
+      const next = await newsroom.open(t, story, "Ann");
+      await next.sees("one early late");
+      await next.seesLocks(MINE);
+      await next.save();
+      await eventually(() => next.mirrored(), []);
+    });
+  }
 
   test("unsaved text outlasts its document, and enters a new one only as a copy", async (t) => {
     const story = await newsroom.story("one");

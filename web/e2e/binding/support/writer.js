@@ -31,6 +31,27 @@ export class Writer {
     await this.loaded();
   }
 
+  async crash() {
+    const crashed = this.page.waitForEvent("crash");
+    const cdp = await this.page.context().newCDPSession(this.page);
+    cdp.send("Page.crash").catch(() => {}); // It never answers.
+    await crashed;
+  }
+
+  /** The stored entries that have reached IndexedDB. */
+  mirrored() {
+    return this.run(async () => {
+      const resultOf = (request) =>
+        new Promise((resolve) => {
+          request.onsuccess = () => resolve(request.result);
+        });
+      const database = await resultOf(indexedDB.open("collabhub"));
+      const rows = await resultOf(database.transaction("drafts").objectStore("drafts").getAll());
+      database.close();
+      return rows.map(({ value }) => value);
+    });
+  }
+
   run(script, argument) {
     return this.page.evaluate(script, argument);
   }

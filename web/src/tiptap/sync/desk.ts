@@ -234,6 +234,7 @@ export class Desk {
       onFailure: () => notify({ type: "storage-failed" }),
     });
     if (this.#epoch !== undefined) this.#stash.adopt((entry) => this.#recover(entry));
+    else this.#stash.repair().then(() => this.#changed());
   }
 
   #recover(entry: Stashed): void {

@@ -2,6 +2,7 @@ import type { Doc } from "../../doc.js";
 import { systemClock, Throttle } from "../../time.js";
 import type { Backup } from "../model/backup.js";
 import { newId } from "../model/ids.js";
+import { mirror } from "./mirror.js";
 
 export type DraftStorage = Pick<Storage, "length" | "key" | "getItem" | "setItem" | "removeItem">;
 
@@ -10,6 +11,8 @@ export interface Stashed extends Backup {
   session?: string;
   /** The page went away in good order, so there is no need to ask whether it is still there. */
   left?: boolean;
+  /** Counts the writes, and so tells whether the storage or its mirror is ahead. */
+  revision?: number;
 }
 
 export interface StashOptions {
@@ -23,7 +26,7 @@ export interface StashOptions {
 }
 
 /** An entry of more characters than this is too slow to write at each keystroke. */
-const LARGE_ENTRY = 100_000;
+const LARGE_ENTRY = 50_000;
 const WRITE_INTERVAL = 200;
 /** How long another tab has to answer that it is still there. */
 const ROLL_CALL = 1000;
@@ -36,6 +39,7 @@ export class Stash {
   readonly #options: StashOptions;
   readonly #family: string;
   readonly #name: string;
+  readonly #mirror: typeof mirror | undefined;
   readonly #channel: BroadcastChannel;
   readonly #answered = new Set<string>();
   readonly #listening = new AbortController();
@@ -44,6 +48,7 @@ export class Stash {
     return WRITE_INTERVAL;
   });
   #length = 0;
+  #revision = 0;
   #left = false;
   #failing = false;
 
@@ -51,6 +56,7 @@ export class Stash {
     this.#options = options;
     this.#family = JSON.stringify([options.prefix, options.user, options.doc.id]);
     this.#name = this.#family + newId();
+    this.#mirror = options.storage ? undefined : mirror;
     this.#channel = new BroadcastChannel(this.#family);
     this.#channel.onmessage = ({ data }) => {
       if (data.calling === this.#name) this.#channel.postMessage({ present: this.#name });
@@ -78,14 +84,29 @@ export class Stash {
   }
 
   /** Hands each abandoned entry to `take`, and replaces it by my own. */
-  adopt(take: (entry: Stashed) => void): void {
+  async adopt(take: (entry: Stashed) => void): Promise<void> {
+    // Only the entries of editors that crashed have to wait for the mirror.
+    for (const [name, { left }] of this.others()) if (left) this.#takeOver(name, take);
+    await this.repair();
+    if (this.#listening.signal.aborted) return;
     for (const [name, entry] of this.others()) {
       if (entry.left) this.#takeOver(name, take);
       else this.#callRoll(name, entry, () => this.#takeOver(name, take));
     }
   }
 
+  /** Puts back what the storage has lost in a crash of the browser. */
+  async repair(): Promise<void> {
+    const mirrored = (await this.#mirror?.startingWith(this.#family)) ?? [];
+    const stored = this.others();
+    for (const { name, value } of mirrored) {
+      const isAhead = (parse(value)?.revision ?? 0) > (stored.get(name)?.revision ?? 0);
+      if (isAhead && name !== this.#name) this.#attempt((storage) => storage.setItem(name, value));
+    }
+  }
+
   remove(name: string): void {
+    this.#mirror?.remove(name);
     this.#attempt((storage) => storage.removeItem(name));
   }
 
@@ -142,10 +163,12 @@ export class Stash {
       ...backup,
       session: doc.me?.session,
       left: this.#left,
+      revision: ++this.#revision,
     };
     const json = entry ? JSON.stringify(entry) : "";
+    if (entry) this.#mirror?.set(this.#name, json);
+    else if (this.#length || this.#left) this.discard();
     this.#length = json.length;
-    if (!entry) this.discard();
     const written = !entry || this.#attempt((storage) => storage.setItem(this.#name, json));
     if (!written && !this.#failing) onFailure();
     this.#failing = !written;
