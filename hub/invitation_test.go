@@ -42,9 +42,10 @@ func TestAGuestGetsOneRoleInOneDocumentAsANewUser(t *testing.T) {
 		contains(t, r2.Expect(http.StatusOK, "", "POST /v1/invitations/preview", fmt.Sprintf(`{"code":%q}`, forReaders.Code)).Raw,
 			`{"doc":"doc","kind":"plain","title":"Plan","role":"reader","by":"OLGA"`)
 
-		r2.accept(http.StatusBadRequest, forReaders, " ")
-		r2.accept(http.StatusBadRequest, forReaders, strings.Repeat("x", 257))
-		guest := r2.accept(http.StatusOK, forReaders, "olga")
+		for _, name := range []string{" ", strings.Repeat("x", 41), "Ann\u202e", "Ann\u3164\u3164"} {
+			r2.accept(http.StatusBadRequest, forReaders, name)
+		}
+		guest := r2.accept(http.StatusOK, forReaders, "olga"+strings.Repeat("\u00a0", 100))
 		equal(t, guest.User != r2.accept(http.StatusOK, forReaders, "olga").User, true)
 		c := r1.Join("doc", guest.Token)
 		equal(t, []any{c.Welcome.Role, c.Welcome.Name, strings.HasPrefix(c.Welcome.User, "guest:")}, []any{"reader", "olga", true})

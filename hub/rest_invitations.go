@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/google/uuid"
 
@@ -97,9 +99,17 @@ func (h *Hub) readOffer(c *restCall) (offer, *document.Refusal) {
 	return room.Read(c.Context(), h.rooms, doc, room.WithoutContent, func(s *document.State) offer {
 		return offer{
 			Doc: doc, Kind: s.Kind, Title: s.Title, Role: invitation.Role, By: invitation.By, Expires: invitation.Expires,
-			invitation: invitation, name: strings.TrimSpace(name),
+			invitation: invitation, name: strings.Join(strings.Fields(name), " "),
 		}
 	})
+}
+
+// A guest's name is shown with a mark, which a long, padded or reversed one could hide.
+const maxGuestName = 40
+
+func invisible(r rune) bool {
+	const nonJoiner, joiner, blankBraille = '\u200c', '\u200d', '\u2800' // some scripts need the first two
+	return r == blankBraille || r != nonJoiner && r != joiner && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 func (h *Hub) preview(c *restCall) *document.Refusal { return c.answer(h.readOffer(c)) }
@@ -109,8 +119,8 @@ func (h *Hub) accept(c *restCall) *document.Refusal {
 	if refusal != nil {
 		return refusal
 	}
-	if o.name == "" {
-		return document.Refuse(document.Invalid, "a guest needs a name")
+	if o.name == "" || utf8.RuneCountInString(o.name) > maxGuestName || strings.ContainsFunc(o.name, invisible) {
+		return document.Refuse(document.Invalid, "a guest needs a name of up to %d visible characters", maxGuestName)
 	}
 	var err error
 	if o.User, o.Token, err = auth.SignGuest(o.Doc, o.invitation, o.name); err != nil {

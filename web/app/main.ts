@@ -1,12 +1,13 @@
 import { type Account, guestOf, onSignOutElsewhere, signedIn, signIn, signOut } from "./account.js";
 import { HomePage } from "./home/home-page.js";
-import { chooseLanguage } from "./i18n/language.js";
+import { chooseLanguage, t } from "./i18n/language.js";
 import { JoinPage } from "./invitations/join-page.js";
 import type { App, Page } from "./page.js";
 import { HOME, hrefOf, parseFragment, type Route } from "./routes.js";
 import { DocumentPage } from "./shell/document-page.js";
 import { screenPage } from "./shell/screens.js";
-import { closeDialogs } from "./ui/dialog.js";
+import { ask, closeDialogs } from "./ui/dialog.js";
+import { h } from "./ui/dom.js";
 import { dismissToasts } from "./ui/toast.js";
 
 let route = HOME;
@@ -18,6 +19,7 @@ const app: App = {
   reopen: () => open(route),
 
   async signOut(leaving) {
+    if (leaving.invitation && !(await guestMeansIt())) return;
     if (!(await mayLeave())) return;
     signOut(leaving);
     open(route);
@@ -46,6 +48,12 @@ async function followAddress(): Promise<void> {
 
 async function mayLeave(): Promise<boolean> {
   return (await page?.mayLeave?.()) ?? true;
+}
+
+/** A guest comes back as a new user, who cannot reach the drafts of the old one. */
+function guestMeansIt(): Promise<boolean> {
+  const content = [h("p", {}, t.guestSignOut)];
+  return ask(t.signOut, { content, submitLabel: t.signOut, emphasis: "danger", submit() {} });
 }
 
 function open(wanted: Route): void {

@@ -13,6 +13,8 @@ export const de: Strings = {
   title: "Titel",
   language: "Sprache",
   signOut: "Abmelden",
+  guestSignOut:
+    "Sie kämen als neuer Gast zurück. Nicht gespeicherter Text ginge verloren, in allen Tabs.",
   account: (name) => `Konto: ${name}`,
   guest: (name) => `${name} (Gast)`,
   roles: { reader: "Lesen", editor: "Bearbeiten", owner: "Verwalten", admin: "Admin" },

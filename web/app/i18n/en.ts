@@ -13,6 +13,8 @@ export const en = {
   title: "Title",
   language: "Language",
   signOut: "Sign out",
+  guestSignOut:
+    "You would come back as a new guest. Text that you have not saved, in any tab, would be lost.",
   account: (name: string) => `Account: ${name}`,
   guest: (name: string) => `${name} (guest)`,
   roles: { reader: "Reader", editor: "Editor", owner: "Owner", admin: "Admin" },

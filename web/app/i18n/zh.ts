@@ -12,6 +12,7 @@ export const zh: Strings = {
   title: "标题",
   language: "语言",
   signOut: "退出登录",
+  guestSignOut: "再次加入时，你将成为新的访客。所有标签页中未保存的文字都会丢失。",
   account: (name) => `账户：${name}`,
   guest: (name) => `${name}（访客）`,
   roles: { reader: "读者", editor: "编辑者", owner: "所有者", admin: "管理员" },

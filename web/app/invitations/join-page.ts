@@ -12,7 +12,7 @@ import { form } from "../ui/form.js";
 import { icon } from "../ui/icons.js";
 
 /** However it is written, a name of this length fits the hub's 256 bytes. */
-const LONGEST_NAME = 80;
+const LONGEST_NAME = 40;
 
 /** Where an invited person gives their name. */
 export class JoinPage implements Page {

@@ -48,6 +48,11 @@ describe("invitations", () => {
 
     const again = await guest.newTab(onSecondReplica(link));
     await again.showsPeople(["Ann", "Owner"], ["Ann (guest)", "Editor · you"]);
+
+    await again.choose("Menu", "Sign out");
+    await again.shows("You would come back as a new guest.");
+    await again.click("Sign out");
+    await guest.shows("Ann invites you to edit");
   });
 
   test("a reader's link in the owner's browser changes neither's role", async (t) => {

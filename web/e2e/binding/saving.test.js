@@ -106,6 +106,19 @@ describe("saving", () => {
     assert.deepEqual(await ann.run(() => [...notices, ...doc.copies]), []);
   });
 
+  test("using my copy keeps what I have typed in that part since", async (t) => {
+    const { story, ann, via } = await onBadNetwork(t, "one");
+    via.holdConnections();
+    await ann.typeIn(0, " mine");
+    await story.write({ op: "edit", key: story.keys[0], value: paragraph("theirs") });
+    via.releaseConnections();
+    await ann.seesCopies("one mine");
+    await ann.typeIn(0, " later");
+    await ann.click("Use my copy");
+    await ann.sees("one mine");
+    await ann.seesCopies("theirs later");
+  });
+
   test("a conflict shows both versions and the difference, and blocks saving until accepted", async (t) => {
     const { story, ann, via } = await onBadNetwork(t, "The mayor said", "two");
     const [changed, deleted] = story.keys;

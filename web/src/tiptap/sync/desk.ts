@@ -8,6 +8,7 @@ import type { Value } from "../model/allow-list.js";
 import { backUp, restore } from "../model/backup.js";
 import { type Edit, touchedKeys } from "../model/edit.js";
 import { type Caret, type Direction, History } from "../model/history.js";
+import { newId } from "../model/ids.js";
 import { type Copy, Manuscript, type SavedPart } from "../model/manuscript.js";
 import { readPart, textOf } from "../model/parts.js";
 import { draftsToShare } from "./live-drafts.js";
@@ -151,7 +152,11 @@ export class Desk {
   resolve(copy: Copy, winner: "current" | "mine"): void {
     if (winner === "mine") {
       if (!this.permits([copy.key])) return;
+      const typedSince = this.manuscript.drafts.get(copy.key)?.node;
       this.record(this.manuscript.editFrom(copy), undefined);
+      if (typedSince) {
+        this.manuscript.keep({ ...copy, id: newId(), node: typedSince, reason: "recovered" });
+      }
     } else if (this.doc.lockOf(copy.key).loss) {
       this.doc.unlock(copy.key); // The lost lock is not missed any more.
     }
