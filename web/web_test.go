@@ -14,7 +14,7 @@ import (
 
 func get(t *testing.T, name, acceptEncoding string) *httptest.ResponseRecorder {
 	t.Helper()
-	request, response := httptest.NewRequest(http.MethodGet, name, nil), httptest.NewRecorder()
+	request, response := httptest.NewRequestWithContext(t.Context(), http.MethodGet, name, nil), httptest.NewRecorder()
 	request.Header.Set("Accept-Encoding", acceptEncoding)
 	Handler(true).ServeHTTP(response, request)
 	if response.Code != http.StatusOK {
