@@ -58,6 +58,10 @@ func TestAnExportSaysWhatItLacks(t *testing.T) {
 	equal(t, strings.TrimPrefix(r.Expect(http.StatusOK, reader, "GET /v1/docs/doc/export?format=csv&sheet=zwei+%C3%BC", "").Raw, "\ufeff"), "2")
 	r.Expect(http.StatusBadRequest, reader, "GET /v1/docs/doc/export?format=csv&sheet=Three", "")
 	r.Expect(http.StatusBadRequest, reader, "GET /v1/docs/doc/export?format=md", "")
+
+	a := r.Join("doc", ann)
+	a.Expect("ok", `"type":"write","base":%d,"ops":[{"op":"insert","sheet":"b","axis":"columns","after":null,"count":16384}]`, a.Seq)
+	contains(t, r.Expect(http.StatusBadRequest, reader, "GET /v1/docs/doc/export?format=xlsx", "").Message.Message, "16384 columns")
 }
 
 func TestAnImportNeverReplacesContent(t *testing.T) {

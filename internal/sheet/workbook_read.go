@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -82,6 +83,9 @@ func (r partReader) read(k Key, value rawjson.Value) error {
 	row, column, live := s.grid.Locate(k)
 	if !live {
 		return nil
+	}
+	if row >= MaxRows || column >= MaxColumns {
+		return fmt.Errorf("inserts have pushed a cell of %q beyond the %d rows and %d columns that a file can have; delete some", s.Name, MaxRows, MaxColumns)
 	}
 	cell := Cell{Row: row, Column: column}
 	switch {

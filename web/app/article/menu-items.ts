@@ -1,10 +1,8 @@
-import type { Doc } from "../../src/index.js";
 import type { Article } from "../../src/tiptap/index.js";
 import { titleOf } from "../i18n/names.js";
 import { mayEdit } from "../roles.js";
 import type { EditorContext } from "../shell/editor.js";
-import { ask } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { releaseLocksItem } from "../shell/release-locks.js";
 import type { MenuGroup, MenuItem } from "../ui/popover.js";
 import { toast, toastError } from "../ui/toast.js";
 import { download } from "../ui/transfer.js";
@@ -32,20 +30,6 @@ export function menuItems(
     ...exports,
     { label: text.wordCount, icon: "count", run: () => showWordCount(article) },
     mayEdit(role) && article.readOnly === undefined && exclusive.action,
-    role === "admin" && { label: text.releaseAll, icon: "key", run: () => releaseAllLocks(doc) },
+    releaseLocksItem(doc),
   ];
-}
-
-async function releaseAllLocks(doc: Doc): Promise<void> {
-  const { menu: text } = strings();
-  const released = await ask(text.releaseAll, {
-    content: [h("p", {}, text.releaseWarning)],
-    submitLabel: text.release,
-    emphasis: "danger",
-    async submit() {
-      const result = await doc.unlock(undefined, { force: true });
-      if (!result.ok) throw result.error;
-    },
-  });
-  if (released) toast(text.released);
 }

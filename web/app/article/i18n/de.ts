@@ -120,11 +120,6 @@ export const de: ArticleStrings = {
     words: "Wörter",
     characters: "Zeichen",
     charactersWithoutSpaces: "Zeichen ohne Leerzeichen",
-    releaseAll: "Alle Sperren aufheben",
-    releaseWarning:
-      "Alle, die gerade schreiben, verlieren ihre Sperren. Sie werden benachrichtigt und behalten ihren Text.",
-    release: "Aufheben",
-    released: "Alle Sperren wurden aufgehoben.",
   },
 
   exclusive: {

@@ -63,11 +63,6 @@ export const en = {
     words: "Words",
     characters: "Characters",
     charactersWithoutSpaces: "Characters without spaces",
-    releaseAll: "Release all locks",
-    releaseWarning:
-      "Everyone who is editing loses their locks. They are told, and keep their text.",
-    release: "Release",
-    released: "All locks have been released.",
   },
 
   exclusive: {

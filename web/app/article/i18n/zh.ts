@@ -111,10 +111,6 @@ export const zh: ArticleStrings = {
     words: "词数",
     characters: "字符数",
     charactersWithoutSpaces: "字符数（不计空格）",
-    releaseAll: "解除所有锁",
-    releaseWarning: "所有正在编辑的人都会失去锁。他们会收到通知，文字也会保留。",
-    release: "解除",
-    released: "已解除所有锁。",
   },
 
   exclusive: {
