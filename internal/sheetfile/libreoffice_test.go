@@ -5,17 +5,18 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/collabhub/collabhub/internal/sheet"
 )
 
 // resave has LibreOffice open files and write each again as XLSX.
-func resave(t *testing.T, files map[string][]byte) map[string][]byte {
+func resave(t *testing.T, extension string, files map[string][]byte) map[string][]byte {
 	dir := t.TempDir()
 	args := []string{"-env:UserInstallation=file://" + dir + "/profile", "--headless", "--convert-to", "xlsx", "--outdir", dir + "/out"}
 	for name, data := range files {
-		args = append(args, filepath.Join(dir, name+".xlsx"))
+		args = append(args, filepath.Join(dir, name+"."+extension))
 		must(t, os.WriteFile(args[len(args)-1], data, 0o600))
 	}
 	if output, err := exec.CommandContext(t.Context(), "soffice", args...).CombinedOutput(); err != nil {
@@ -55,7 +56,7 @@ func TestLibreOffice(t *testing.T) {
 	c, formulas := loadCorpus(t)
 	exported := furnished()
 	calculate(t, exported)
-	saved := resave(t, map[string][]byte{"formulas": xlsxOf(t, formulas), "furnished": xlsxOf(t, exported)})
+	saved := resave(t, "xlsx", map[string][]byte{"formulas": xlsxOf(t, formulas), "furnished": xlsxOf(t, exported)})
 
 	t.Run("calculates the same results", func(t *testing.T) {
 		results := storedResults(t, saved["formulas"])
@@ -78,4 +79,22 @@ func TestLibreOffice(t *testing.T) {
 		expect(t, "lines", []any{got.Rows[4], got.Rows[5], got.Columns[3]}, []any{want.Rows[4], want.Rows[5], want.Columns[3]})
 		expect(t, "hidden", workbook.Sheets[1].Props["hidden"], true)
 	})
+}
+
+// This workbook owes nothing to our own writer.
+func TestAWorkbookWrittenByLibreOfficeImports(t *testing.T) {
+	source, err := os.ReadFile("testdata/budget.fods")
+	must(t, err)
+	workbook, notes := readXLSX(t, resave(t, "fods", map[string][]byte{"budget": source})["budget"])
+	s := workbook.Sheets[0]
+	expect(t, "content", contentOf(s), cells{
+		"A1": "Größe <b>", "A2": 46389.0, "B2": 0.125, "C2": "007", "A3": "=SUM('Two words'!$A$1:A2)*2",
+	})
+	title := cellAt(s, "A1").Style.Props
+	expect(t, "looks", []any{title["bold"], title["color"], title["fill"], cellAt(s, "B2").Style.Props["format"], s.Rows[0].Props["height"]},
+		[]any{true, "#ff0000", "#ffff00", "0.0%", 40.0})
+	expect(t, "merges", s.Merges, []sheet.Range{{0, 0, 0, 1}})
+	expect(t, "a note on the comment", strings.Contains(strings.Join(notes, " "), "Comments were not kept"), true)
+	calculate(t, workbook)
+	expect(t, "CSV", csvOf(t, s), "\ufeffGröße <b>,,\n2027-01-02,0.125,007\n4.2,,\n")
 }

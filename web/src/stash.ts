@@ -1,5 +1,6 @@
 import type { Doc } from "./doc.js";
 import { newId } from "./ids.js";
+import { mirror } from "./mirror.js";
 import { systemClock, Throttle } from "./time.js";
 
 export type DraftStorage = Pick<Storage, "length" | "key" | "getItem" | "setItem" | "removeItem">;
@@ -15,6 +16,8 @@ export type Stashed<Backup> = Backup & {
   session?: string;
   /** The page went away in good order, so there is no need to ask whether it is still there. */
   left?: boolean;
+  /** Counts the writes, and so tells whether the storage or its mirror is ahead. */
+  revision?: number;
 };
 
 export interface StashOptions<Backup> {
@@ -27,6 +30,8 @@ export interface StashOptions<Backup> {
   onFailure(): void;
 }
 
+/** An entry of more characters than this is too slow to write at each keystroke. */
+const LARGE_ENTRY = 50_000;
 const WRITE_INTERVAL = 200;
 /** How long another tab has to answer that it is still there. */
 const ROLL_CALL = 1000;
@@ -39,6 +44,7 @@ export class Stash<Backup extends Unsaved> {
   readonly #options: StashOptions<Backup>;
   readonly #family: string;
   readonly #name: string;
+  readonly #mirror: typeof mirror | undefined;
   readonly #channel: BroadcastChannel;
   readonly #answered = new Set<string>();
   readonly #listening = new AbortController();
@@ -46,6 +52,8 @@ export class Stash<Backup extends Unsaved> {
     this.#write();
     return WRITE_INTERVAL;
   });
+  #length = 0;
+  #revision = 0;
   #left = false;
   #failing = false;
 
@@ -53,6 +61,7 @@ export class Stash<Backup extends Unsaved> {
     this.#options = options;
     this.#family = JSON.stringify([options.prefix, options.user, options.doc.id]);
     this.#name = this.#family + newId();
+    this.#mirror = options.storage ? undefined : mirror;
     this.#channel = new BroadcastChannel(this.#family);
     this.#channel.onmessage = ({ data }) => {
       if (data.calling === this.#name) this.#channel.postMessage({ present: this.#name });
@@ -80,23 +89,47 @@ export class Stash<Backup extends Unsaved> {
   }
 
   /** Hands each abandoned entry to `take`, and replaces it by my own. */
-  adopt(take: (entry: Stashed<Backup>) => void): void {
+  async adopt(take: (entry: Stashed<Backup>) => void): Promise<void> {
+    // Only the entries of editors that crashed have to wait for the mirror.
+    for (const [name, { left }] of this.others()) if (left) this.#takeOver(name, take);
+    await this.repair();
+    if (this.#listening.signal.aborted) return;
     for (const [name, entry] of this.others()) {
       if (entry.left) this.#takeOver(name, take);
       else this.#callRoll(name, entry, () => this.#takeOver(name, take));
     }
   }
 
+  /** Puts back what the storage has lost in a crash of the browser. */
+  async repair(): Promise<void> {
+    const mirrored = (await this.#mirror?.startingWith(this.#family)) ?? [];
+    const stored = this.others();
+    for (const { name, value } of mirrored) {
+      const isAhead = (parse(value)?.revision ?? 0) > (stored.get(name)?.revision ?? 0);
+      if (isAhead && name !== this.#name) this.#attempt((storage) => storage.setItem(name, value));
+    }
+  }
+
   remove(name: string): void {
+    this.#mirror?.remove(name);
     this.#attempt((storage) => storage.removeItem(name));
   }
 
-  /** Writes at once, or very soon. */
-  update(): void {
-    if (!this.#listening.signal.aborted) this.#writing.request();
+  /** Removes my own entry, also after `close`. */
+  discard(): void {
+    this.remove(this.#name);
   }
 
+  /** Writes at once, or very soon if there is much to write. */
+  update(): void {
+    if (this.#listening.signal.aborted) return;
+    if (this.#length > LARGE_ENTRY) this.#writing.request();
+    else this.#write();
+  }
+
+  /** Leaves my entry to the next editor. */
   close(): void {
+    if (this.#listening.signal.aborted) return;
     this.#setLeft(true);
     this.#writing.reset();
     this.#listening.abort();
@@ -135,10 +168,13 @@ export class Stash<Backup extends Unsaved> {
       ...backup,
       session: doc.me?.session,
       left: this.#left,
+      revision: ++this.#revision,
     };
-    if (!entry) this.remove(this.#name);
-    const written =
-      !entry || this.#attempt((storage) => storage.setItem(this.#name, JSON.stringify(entry)));
+    const json = entry ? JSON.stringify(entry) : "";
+    if (entry) this.#mirror?.set(this.#name, json);
+    else if (this.#length || this.#left) this.discard();
+    this.#length = json.length;
+    const written = !entry || this.#attempt((storage) => storage.setItem(this.#name, json));
     if (!written && !this.#failing) onFailure();
     this.#failing = !written;
     return written;

@@ -2,7 +2,6 @@ import { ENGLISH } from "../../../src/tiptap/index.js";
 
 export const en = {
   labels: ENGLISH,
-  someone: "Someone",
 
   toolbar: {
     name: "Formatting",
@@ -64,11 +63,6 @@ export const en = {
     words: "Words",
     characters: "Characters",
     charactersWithoutSpaces: "Characters without spaces",
-    releaseAll: "Release all locks",
-    releaseWarning:
-      "Everyone who is editing loses their locks. They are told, and keep their text.",
-    release: "Release",
-    released: "All locks have been released.",
   },
 
   exclusive: {
@@ -92,7 +86,6 @@ export const en = {
   notices: {
     refused: (name: string) => `${name} got this part first. What you typed is kept as a copy.`,
     blocked: (name: string) => `${name} is editing this part. Click its padlock to ask for it.`,
-    blockedByConflict: "Resolve the conflict in this part first.",
     lost: (why: string) => `${why} Your text is still here.`,
     granted: "The part that you asked for is now yours.",
     grantedAll: "The article is now yours.",

@@ -56,7 +56,6 @@ export const zh: ArticleStrings = {
     accept: "接受当前版本",
     useMine: "使用我的副本",
   },
-  someone: "有人",
 
   toolbar: {
     name: "格式",
@@ -112,10 +111,6 @@ export const zh: ArticleStrings = {
     words: "词数",
     characters: "字符数",
     charactersWithoutSpaces: "字符数（不计空格）",
-    releaseAll: "解除所有锁",
-    releaseWarning: "所有正在编辑的人都会失去锁。他们会收到通知，文字也会保留。",
-    release: "解除",
-    released: "已解除所有锁。",
   },
 
   exclusive: {
@@ -138,7 +133,6 @@ export const zh: ArticleStrings = {
   notices: {
     refused: (name) => `${name} 先锁定了这一块。你输入的内容已保留为副本。`,
     blocked: (name) => `${name} 正在编辑这一块。点击锁即可请求接手。`,
-    blockedByConflict: "请先解决这一块的冲突。",
     lost: (why) => `${why}你的文字仍在。`,
     granted: "你请求的内容块现在归你了。",
     grantedAll: "整篇文章现在归你了。",

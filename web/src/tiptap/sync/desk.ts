@@ -4,10 +4,12 @@ import { EVERYTHING, type Json, type Lock } from "../../protocol.js";
 import { type DraftStorage, Stash, type Stashed } from "../../stash.js";
 import { systemClock, Timer } from "../../time.js";
 import type { Update } from "../../updates.js";
+import type { NameOf } from "../labels.js";
 import type { Value } from "../model/allow-list.js";
 import { type Backup, backUp, restore } from "../model/backup.js";
 import { type Edit, touchedKeys } from "../model/edit.js";
 import { type Caret, type Direction, History } from "../model/history.js";
+import { newId } from "../model/ids.js";
 import { type Copy, Manuscript, type SavedPart } from "../model/manuscript.js";
 import { readPart, textOf } from "../model/parts.js";
 import { draftsToShare } from "./live-drafts.js";
@@ -23,6 +25,7 @@ export interface DeskOptions {
   storage?: DraftStorage;
   storagePrefix?: string;
   user?: string;
+  nameOf?: NameOf;
   notify: Notify;
   /** Whether the last word is still being composed, and so not yet worth saving. */
   isComposing(): boolean;
@@ -38,6 +41,7 @@ export class Desk {
   readonly history = new History(this.manuscript);
   readonly locks: LockKeeper;
   readonly saver: Saver;
+  readonly nameOf: NameOf;
 
   readonly #options: DeskOptions;
   readonly #autosaving = new Timer(systemClock);
@@ -48,11 +52,12 @@ export class Desk {
   #unsubscribe: (() => void) | undefined;
 
   constructor(options: DeskOptions) {
-    const { doc, notify } = options;
+    const { doc, notify, nameOf = ({ name }) => name } = options;
     const { manuscript } = this;
     this.doc = doc;
     this.#options = options;
-    this.locks = new LockKeeper(doc, notify, (keys, lock) => this.#refused(keys, lock));
+    this.nameOf = nameOf;
+    this.locks = new LockKeeper(doc, notify, nameOf, (keys, lock) => this.#refused(keys, lock));
     this.saver = new Saver({
       doc,
       manuscript,
@@ -73,6 +78,9 @@ export class Desk {
     this.autosave = false;
     this.#stash?.close();
     this.doc.setCursor(null);
+    for (const { key, session } of this.doc.asks) {
+      if (session === this.doc.me?.session && key !== EVERYTHING) this.doc.withdraw(key);
+    }
     this.doc.unlock(this.locks.held.filter((key) => key !== EVERYTHING));
   }
 
@@ -119,7 +127,8 @@ export class Desk {
   permits(keys: readonly string[]): boolean {
     if (this.readOnly) return false;
     const key = keys.find(this.locks.foreign);
-    if (key) this.#options.notify({ type: "blocked", key, name: this.locks.foreign(key)?.name });
+    const lock = key && this.locks.foreign(key);
+    if (lock) this.#options.notify({ type: "blocked", key, name: this.nameOf(lock) });
     return !key;
   }
 
@@ -143,7 +152,11 @@ export class Desk {
   resolve(copy: Copy, winner: "current" | "mine"): void {
     if (winner === "mine") {
       if (!this.permits([copy.key])) return;
+      const typedSince = this.manuscript.drafts.get(copy.key)?.node;
       this.record(this.manuscript.editFrom(copy), undefined);
+      if (typedSince) {
+        this.manuscript.keep({ ...copy, id: newId(), node: typedSince, reason: "recovered" });
+      }
     } else if (this.doc.lockOf(copy.key).loss) {
       this.doc.unlock(copy.key); // The lost lock is not missed any more.
     }
@@ -159,6 +172,7 @@ export class Desk {
 
   discardUnsaved(): void {
     for (const name of this.#stranded().keys()) this.#stash?.remove(name);
+    this.#stash?.discard();
     this.manuscript.discardAll();
     this.#changed();
   }
@@ -183,6 +197,8 @@ export class Desk {
     }
     this.locks.review(changes);
     if (!this.#stash && (reloaded || doc.status === "closed")) this.#openStash();
+    // Nothing can be saved from here any more, but it can from the tab that a new link opens.
+    if (doc.status === "closed") this.#stash?.close();
     const conflict = manuscript.copies.find((copy) => !known.has(copy));
     if (conflict) this.#options.notify({ type: "conflict", key: conflict.key });
     if (reloaded || changes.some(({ unlocked }) => unlocked)) this.#planAutosave();
@@ -223,6 +239,7 @@ export class Desk {
       onFailure: () => notify({ type: "storage-failed" }),
     });
     if (this.#epoch !== undefined) this.#stash.adopt((entry) => this.#recover(entry));
+    else this.#stash.repair().then(() => this.#changed());
   }
 
   #recover(entry: Stashed<Backup>): void {
@@ -250,11 +267,11 @@ export class Desk {
     this.#publishDrafts();
   }
 
-  #refused(keys: string[], { name }: Lock): void {
+  #refused(keys: string[], lock: Lock): void {
     const key = keys.find((key) => this.manuscript.drafts.has(key));
     if (!key) return;
     this.manuscript.shelve(keys, "locked");
-    this.#options.notify({ type: "lock-refused", key, name });
+    this.#options.notify({ type: "lock-refused", key, name: this.nameOf(lock) });
     this.#changed();
   }
 
