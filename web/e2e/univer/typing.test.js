@@ -80,8 +80,7 @@ test("the editor, its lock and its references follow an inserted row and column"
 test("the formula bar locks too, and a formula can point at another sheet", async () => {
   const { ann, ben } = await office.pair({}, ...COSTS);
   await ann.select("B2");
-  const { x, y } = await ann.box("F1");
-  await ann.page.mouse.click(x, y - 35);
+  await ann.clickFormulaBar();
   await ann.page.keyboard.type("bar");
   await ben.seesMarks("Ann is editing", "bar");
   await ann.press("Enter");
@@ -92,6 +91,41 @@ test("the formula bar locks too, and a formula can point at another sheet", asyn
   await ann.press("Enter");
   await ben.sees({ B2: "bar", C3: "7" });
   await ben.finds(() => doc.locks, []);
+});
+
+test("typing goes to the selected cell after an insert has moved it", async () => {
+  const ledger = await office.ledger({ C4: "above", B5: "beside" });
+  const ann = await office.open(ledger, "Ann");
+  await ann.select("C5");
+  await ledger.write(insert("rows"), insert("columns"));
+  await eventually(() => ann.selection(), "D6");
+  await ann.press("8", "Enter");
+  await ann.sees({ D5: "above", C6: "beside", D6: "8", C5: "" });
+  await eventually(() => ledger.part(key("C5")), 8);
+});
+
+test("the caret keeps its place when references move, in the cell and in the formula bar", async () => {
+  for (const isInBar of [false, true]) {
+    const { ledger, ann, ben } = await office.pair({ A9: 100 });
+    await ann.select("C3");
+    await (isInBar ? ann.clickFormulaBar() : ann.press("F2"));
+    await ann.page.keyboard.type("=A9+13");
+    await ann.press("ArrowLeft");
+    await ledger.write(insert("rows"));
+    await ben.seesMarks("Ann is editing", "=A10+13");
+    await ann.press("2", "Enter");
+    await ben.sees({ C4: "223" });
+  }
+});
+
+test("a formula goes on after pointing at a sheet that I have not yet seen", async () => {
+  const { ann, ben } = await office.pair({}, ...COSTS);
+  await ann.typeIn("C3", "=");
+  await ann.tab("Costs").click();
+  await ann.page.mouse.click(...(await ann.middleOf("A1")));
+  await ben.seesMarks("Ann is editing", "=Costs!A1");
+  await ann.page.keyboard.type("+1\n");
+  await ben.sees({ C3: "8" });
 });
 
 test("other people's changes leave the keyboard where it is", async () => {

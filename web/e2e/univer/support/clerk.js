@@ -66,6 +66,11 @@ export class Clerk {
     await eventually(() => this.selection(), range);
   }
 
+  async clickFormulaBar() {
+    const { x, y } = await this.box("F1");
+    await this.page.mouse.click(x, y - 35);
+  }
+
   async drag(from, to) {
     const { mouse } = this.page;
     await mouse.move(...from);

@@ -104,10 +104,7 @@ export class Grid {
       this.#painter.paintAll(all, this.#epoch === doc.epoch);
       this.#epoch = doc.epoch;
     }
-    if (this.#painter.layout !== earlier) {
-      typist.follow(this.#painter.layout);
-      if (!typist.isEditing) engine.editor.refreshEditCellState();
-    }
+    if (this.#painter.layout !== earlier) typist.follow(this.#painter.layout);
     engine.undoButtons.enable((direction) => !readOnly && history.depth(direction) > 0);
     this.#setEditable(!readOnly);
     this.drawMarks();

@@ -1,16 +1,22 @@
 import {
   DeviceInputEventType,
+  DocIMEInputManagerService,
   type IEditorBridgeService,
   IEditorService,
+  IRenderManagerService,
   KeyCode,
   RichTextEditingMutation,
+  SelectionMoveType,
   SetActivateCellEditOperation,
   SetCellEditVisibleOperation,
   SheetCellEditorResizeService,
 } from "@univerjs/preset-sheets-core";
 import {
   DOCS_NORMAL_EDITOR_UNIT_ID_KEY as CELL_EDITOR,
+  FOCUSING_FX_BAR_EDITOR,
+  DOCS_FORMULA_BAR_EDITOR_UNIT_ID_KEY as FORMULA_BAR,
   type ICommandInfo,
+  IContextService,
 } from "@univerjs/presets";
 import { EVERYTHING } from "../../protocol.js";
 import { contentOfTyped, plainText } from "../model/cells.js";
@@ -20,7 +26,7 @@ import type { Layout } from "../model/layout.js";
 import { contentOp, type SheetOp, same } from "../model/ops.js";
 import type { Desk } from "../sync/desk.js";
 import type { Interruption } from "../sync/notices.js";
-import { type Engine, veto } from "./engine.js";
+import { type Engine, rectangleOf, veto } from "./engine.js";
 import { primaryAt } from "./selection.js";
 import { UNIT } from "./undo-buttons.js";
 
@@ -47,6 +53,10 @@ const ACTIVITY = ["keydown", "pointerdown", "wheel", "beforeinput", "composition
 /** A cell has one style, so there is none for a part of its text. */
 const RICH_TEXT = /^doc\.command\.set-inline-format/;
 
+/** What keys, a composition, the clipboard and the fx button do to the text of an editor. */
+const INPUT =
+  /^doc\.command[.-](insert-text|cover-content|replace-selection|ime-input|inner-(paste|cut)|break-line|delete-)/;
+
 /** Follows the edit of a cell from its lock to its write, and keeps the text if it is cut short. */
 export class Typist {
   readonly #engine: Engine;
@@ -55,6 +65,8 @@ export class Typist {
   #edit: Edit | undefined;
   /** Univer places the editor by this object, and has no other way to move it with its text. */
   #anchor: Anchor | undefined;
+  /** Univer cannot take up a composition in the middle, so one that was refused stays refused. */
+  #composition: "begun" | "refused" | undefined;
 
   constructor(engine: Engine, desk: Desk, signal: AbortSignal, onChange: () => void) {
     this.#engine = engine;
@@ -65,8 +77,16 @@ export class Typist {
       ({ id }) => id === RichTextEditingMutation.id && this.#readText(),
     );
     engine.editor.visible$.subscribe(({ visible }) => visible && this.#begin());
+    engine.workbook.activeSheet$.subscribe(() => queueMicrotask(() => this.#ensureSelection()));
     for (const type of ACTIVITY) {
       addEventListener(type, () => this.#edit && desk.doc.touch(), { capture: true, signal });
+    }
+    const options = { capture: true, signal };
+    addEventListener("compositionstart", () => (this.#composition = "begun"), options);
+    addEventListener("compositionend", () => this.#endComposition(), options);
+    const isInCell = ({ target }: Event) => (target as Element).id === `__editor_${CELL_EDITOR}`;
+    for (const type of ["keydown", "beforeinput", "compositionstart"]) {
+      addEventListener(type, (event) => isInCell(event) && this.#leaveBar(), options);
     }
   }
 
@@ -118,6 +138,7 @@ export class Typist {
     const name = this.#desk.rivalFor(edit.key)?.name ?? doc.lockOf(edit.key).loss?.by?.name;
     this.#edit = undefined;
     if (keepsake) shelf.add(keepsake);
+    this.#composition &&= "refused";
     this.#closeEditor(KeyCode.ESC);
     queueMicrotask(() => this.#unlock(edit.key));
     notify({ type: "interrupted", reason, name, kept: !!keepsake });
@@ -126,7 +147,11 @@ export class Typist {
   /** Moves the editor, and the references in it, to where their cells are now. */
   follow(layout: Layout): void {
     const edit = this.#edit;
-    if (!edit || edit.layout === layout) return;
+    if (!edit) {
+      this.#followSelection();
+      return;
+    }
+    if (edit.layout === layout) return;
     const earlier = edit.layout;
     const [from, to] = [earlier.locate(edit.key), layout.locate(edit.key)];
     const worksheet = to && this.#engine.worksheet(to.sheet.id);
@@ -140,13 +165,46 @@ export class Typist {
 
     const text = this.#editorText;
     if (!text.startsWith("=")) return;
-    const formula = fromA1(text, from.sheet, earlier);
-    const moved = toA1(formula, to.sheet, layout);
-    if (moved !== toA1(formula, from.sheet, earlier)) this.#textEditor?.replaceText(moved);
+    const move = (text: string) => toA1(fromA1(text, from.sheet, earlier), to.sheet, layout);
+    const moved = move(text);
+    if (moved === toA1(fromA1(text, from.sheet, earlier), from.sheet, earlier)) return;
+    this.#replaceText(moved, (offset) =>
+      Math.min(move(text.slice(0, offset)).length, moved.length),
+    );
+  }
+
+  /** The next edit goes to the anchor, which Univer does not move with the selection. */
+  #followSelection(): void {
+    const { editor, selections, activeSheet } = this.#engine;
+    const primary = selections.getCurrentLastSelection()?.primary;
+    if (primary && this.#anchor?.sheetId === activeSheet.getSheetId()) {
+      this.#anchor.primary = primary;
+    }
+    editor.refreshEditCellState();
+  }
+
+  /** The two editors exchange keystrokes by offset, so they must hold the same text. */
+  #replaceText(text: string, moveOffset: (offset: number) => number): void {
+    const editors = this.#engine.injector.get(IEditorService);
+    const [active, passive] = this.#isInBar
+      ? [FORMULA_BAR, CELL_EDITOR]
+      : [CELL_EDITOR, FORMULA_BAR];
+    const editor = editors.getEditor(active) || undefined;
+    const ranges = editor?.getSelectionRanges().map(({ startOffset, endOffset, collapsed }) => ({
+      startOffset: moveOffset(startOffset),
+      endOffset: moveOffset(endOffset),
+      collapsed,
+    }));
+    (editors.getEditor(passive) || undefined)?.replaceText(text, false);
+    editor?.replaceText(text, ranges?.length ? ranges : true);
   }
 
   get #textEditor() {
     return this.#engine.injector.get(IEditorService).getEditor(CELL_EDITOR) || undefined;
+  }
+
+  get #isInBar(): boolean {
+    return this.#engine.injector.get(IContextService).getContextValue(FOCUSING_FX_BAR_EDITOR);
   }
 
   get #editorText(): string {
@@ -163,9 +221,17 @@ export class Typist {
   }
 
   #inspect({ id, params }: Readonly<ICommandInfo>): void {
-    if (id === SetActivateCellEditOperation.id) this.#anchor = params as Anchor;
+    if (id === SetActivateCellEditOperation.id) {
+      this.#anchor = params as Anchor;
+      this.#leaveBar();
+    }
     if (RICH_TEXT.test(id)) {
       this.#desk.notify({ type: "unsupported" });
+      veto();
+    }
+    // Univer types into an editor that did not open, and that would spoil the next edit.
+    if (INPUT.test(id) && !this.#engine.editor.isVisible().visible) {
+      this.#composition &&= "refused";
       veto();
     }
     if (id !== SetCellEditVisibleOperation.id) return;
@@ -173,12 +239,41 @@ export class Typist {
     if ((params as { visible: boolean }).visible) {
       if (edit && !edit.ending) return;
       const key = this.#keyAtEditor();
-      if (this.#desk.readOnly || this.#desk.isBlocked((locked) => locked === key)) veto();
+      if (this.#composition === "refused") veto();
+      if (this.#desk.readOnly || this.#desk.isBlocked((locked) => locked === key)) {
+        this.#composition &&= "refused";
+        veto();
+      }
     } else if (edit) {
       edit.ending = true;
       // Univer may first go back to the cell's sheet. If it then writes nothing, nothing changed.
       setTimeout(() => this.#edit === edit && this.release());
     }
+  }
+
+  #endComposition(): void {
+    this.#composition = undefined;
+    if (this.#engine.editor.isVisible().visible) return;
+    // Univer would throw when it looks for the undo step of text that never went in.
+    const renders = this.#engine.injector.get(IRenderManagerService);
+    for (const id of [CELL_EDITOR, FORMULA_BAR]) {
+      renders.getRenderUnitById(id)?.with(DocIMEInputManagerService).setActiveRange(null);
+    }
+  }
+
+  /** Univer leaves the formula bar only when an edit ends, and so never if it was refused. */
+  #leaveBar(): void {
+    if (!this.#isInBar || this.#engine.editor.isVisible().visible) return;
+    this.#engine.injector.get(IContextService).setContextValue(FOCUSING_FX_BAR_EDITOR, false);
+  }
+
+  /** Univer refuses keys as "protected" while a formula points at a sheet that has no selection. */
+  #ensureSelection(): void {
+    if (!this.#edit || this.#edit.ending) return;
+    const { selections, activeSheet } = this.#engine;
+    if (selections.getCurrentLastSelection()) return;
+    const first = { range: rectangleOf([0, 0, 0, 0]), primary: primaryAt(activeSheet, 0, 0) };
+    selections.setSelections(UNIT, activeSheet.getSheetId(), [first], SelectionMoveType.ONLY_SET);
   }
 
   #begin(): void {
