@@ -200,7 +200,7 @@ test("when the session and the history are lost, the grid starts over and my tex
   const { proxy, ann } = await behindProxy(t, ledger);
   const redis = await startRedis();
   const hub = await startReplica(redis, ANY_LOCAL_ORIGIN);
-  t.after(() => hub.stop().then(redis.stop));
+  t.after(() => hub.stop().then(() => redis.stop()));
   const values = { A1: "new", B1: { formula: [{ from: [0, 0] }] } };
   await new Ledger(hub, ledger.id).create(values);
 
