@@ -5,6 +5,7 @@ export { eventually };
 
 /** Univer's stage at which it has drawn the grid and listens to the keyboard. */
 const RENDERED = 2;
+const MENU_WAIT = 5000;
 
 /** One tab with the editor, as its user works and sees it. */
 export class Clerk {
@@ -66,6 +67,11 @@ export class Clerk {
     await eventually(() => this.selection(), range);
   }
 
+  async clickFormulaBar() {
+    const { x, y } = await this.box("F1");
+    await this.page.mouse.click(x, y - 35);
+  }
+
   async drag(from, to) {
     const { mouse } = this.page;
     await mouse.move(...from);
@@ -83,7 +89,20 @@ export class Clerk {
 
   /** Opens the context menu at a point, and follows these entries. */
   async menu(point, ...entries) {
-    await this.page.mouse.click(...point, { button: "right" });
+    // A click just after loading does not always open it.
+    await until(async () => {
+      await this.page.mouse.click(...point, { button: "right" });
+      const first = this.page
+        .getByText(entries[0] ?? /rows above/, { exact: true })
+        .filter({ visible: true });
+      return first
+        .last()
+        .hover({ timeout: MENU_WAIT })
+        .then(
+          () => true,
+          () => false,
+        );
+    });
     await this.choose(...entries);
   }
 
