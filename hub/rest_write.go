@@ -1,8 +1,6 @@
 package hub
 
 import (
-	"crypto/sha256"
-	"encoding/base64"
 	"errors"
 	"io"
 	"net/http"
@@ -67,7 +65,7 @@ func (h *Hub) perform(c *restCall, name string) (room.Answer, *document.Refusal)
 	request := document.Request{Author: c.author, Action: body.Action}
 	request.Author.Tag = body.Owner
 	if key := c.Request.Header.Get("Idempotency-Key"); key != "" && name == "write" {
-		request.Once = &document.Idempotency{Key: digest([]byte(strconv.Quote(c.author.User) + key)), Digest: digest(text)}
+		request.Once = &document.Idempotency{Key: document.Digest([]byte(strconv.Quote(c.author.User) + key)), Digest: document.Digest(text)}
 	}
 	return h.rooms.Do(c.Context(), c.doc, request, len(text))
 }
@@ -84,9 +82,4 @@ func (c *restCall) readBody(limit int) ([]byte, *document.Refusal) {
 		return nil, document.Refuse(document.Invalid, "the body did not arrive whole")
 	}
 	return text, nil
-}
-
-func digest(data []byte) string {
-	sum := sha256.Sum256(data)
-	return base64.RawURLEncoding.EncodeToString(sum[:16])
 }

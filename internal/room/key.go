@@ -2,8 +2,6 @@ package room
 
 import (
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/base64"
 	"strconv"
 	"strings"
 
@@ -17,7 +15,7 @@ import (
 
 func newTicket() (ticket document.Ticket, secret string) {
 	secret = rand.Text()
-	return document.Ticket{Session: uuid.NewString(), Secret: digest(secret)}, secret
+	return document.Ticket{Session: uuid.NewString(), Secret: document.Digest([]byte(secret))}, secret
 }
 
 func formatKey(deletions int, session, secret string) string {
@@ -31,10 +29,5 @@ func parseKey(key string) *document.Ticket {
 	if err != nil || deletions < 0 || len(fields) != 3 {
 		return nil
 	}
-	return &document.Ticket{Deletions: deletions, Session: fields[1], Secret: digest(fields[2])}
-}
-
-func digest(secret string) string {
-	sum := sha256.Sum256([]byte(secret))
-	return base64.RawURLEncoding.EncodeToString(sum[:16])
+	return &document.Ticket{Deletions: deletions, Session: fields[1], Secret: document.Digest([]byte(fields[2]))}
 }

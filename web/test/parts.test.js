@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
+import { newId } from "../lib/ids.js";
 import { isAllowed } from "../lib/tiptap/model/allow-list.js";
 import { difference } from "../lib/tiptap/model/difference.js";
-import { newId } from "../lib/tiptap/model/ids.js";
 import { readPart, toValue } from "../lib/tiptap/model/parts.js";
 import { draftsToShare, LiveDrafts } from "../lib/tiptap/sync/live-drafts.js";
 import { Author, Hub, paragraph, schema } from "./article-hub.js";

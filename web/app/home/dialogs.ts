@@ -1,4 +1,4 @@
-import { newId } from "../../src/tiptap/model/ids.js";
+import { newId } from "../../src/ids.js";
 import type { Hub, Listing } from "../hub.js";
 import { t } from "../i18n/language.js";
 import { titleOf } from "../i18n/names.js";

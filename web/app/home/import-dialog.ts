@@ -1,4 +1,4 @@
-import { newId } from "../../src/tiptap/model/ids.js";
+import { newId } from "../../src/ids.js";
 import { failedWith, type Hub, type ImportReport } from "../hub.js";
 import { locale, t } from "../i18n/language.js";
 import { navigate } from "../routes.js";

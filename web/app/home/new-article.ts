@@ -1,5 +1,5 @@
+import { newId } from "../../src/ids.js";
 import type { Json } from "../../src/index.js";
-import { newId } from "../../src/tiptap/model/ids.js";
 import type { Hub } from "../hub.js";
 
 /** Creates an article that begins with `parts`. */

@@ -1,6 +1,6 @@
 import type { Transaction } from "@tiptap/pm/state";
+import { newId } from "../../ids.js";
 import { differingParts } from "../model/edit.js";
-import { newId } from "../model/ids.js";
 import { keyOf } from "../model/parts.js";
 import { sizeOf } from "./positions.js";
 

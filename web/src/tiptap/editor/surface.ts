@@ -1,9 +1,9 @@
 import { Editor, Extension } from "@tiptap/core";
 import type { Node } from "@tiptap/pm/model";
 import { type EditorState, type Plugin, Selection, type Transaction } from "@tiptap/pm/state";
+import { newId } from "../../ids.js";
 import { type Edit, editBetween, touchedKeys } from "../model/edit.js";
 import type { Caret, Direction } from "../model/history.js";
-import { newId } from "../model/ids.js";
 import { keyOf } from "../model/parts.js";
 import type { Desk } from "../sync/desk.js";
 import { identifyParts } from "./identify.js";

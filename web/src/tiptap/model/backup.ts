@@ -1,7 +1,7 @@
 // My drafts and copies as JSON, so that they outlive the page.
 import type { Node, Schema } from "@tiptap/pm/model";
+import { newId } from "../../ids.js";
 import type { Value } from "./allow-list.js";
-import { newId } from "./ids.js";
 import type { CopyReason, Manuscript } from "./manuscript.js";
 import { keyBefore } from "./order.js";
 import { readPart, toValue } from "./parts.js";

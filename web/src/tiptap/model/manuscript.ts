@@ -1,7 +1,7 @@
 import type { Node } from "@tiptap/pm/model";
+import { newId } from "../../ids.js";
 import type { Op } from "../../protocol.js";
 import type { Edit } from "./edit.js";
-import { newId } from "./ids.js";
 import { arrange, keyBefore, movedKeys, placeAfter } from "./order.js";
 import { same, toValue } from "./parts.js";
 

@@ -1,5 +1,6 @@
 import type { Node, Schema } from "@tiptap/pm/model";
 import type { Doc } from "../../doc.js";
+import { newId } from "../../ids.js";
 import { EVERYTHING, type Json, type Lock } from "../../protocol.js";
 import { type DraftStorage, Stash, type Stashed } from "../../stash.js";
 import { systemClock, Timer } from "../../time.js";
@@ -9,7 +10,6 @@ import type { Value } from "../model/allow-list.js";
 import { type Backup, backUp, restore } from "../model/backup.js";
 import { type Edit, touchedKeys } from "../model/edit.js";
 import { type Caret, type Direction, History } from "../model/history.js";
-import { newId } from "../model/ids.js";
 import { type Copy, Manuscript, type SavedPart } from "../model/manuscript.js";
 import { readPart, textOf } from "../model/parts.js";
 import { draftsToShare } from "./live-drafts.js";

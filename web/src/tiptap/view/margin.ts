@@ -1,7 +1,7 @@
 import type { Node } from "@tiptap/pm/model";
 import { type EditorState, Plugin, PluginKey, type Transaction } from "@tiptap/pm/state";
 import { Decoration, DecorationSet } from "@tiptap/pm/view";
-import { newId } from "../model/ids.js";
+import { newId } from "../../ids.js";
 import type { Copy } from "../model/manuscript.js";
 import { keyOf } from "../model/parts.js";
 import type { LiveDraft } from "../sync/live-drafts.js";
