@@ -151,11 +151,11 @@ func (r *replica) pass(doc string, elapsed time.Duration) {
 }
 
 // inVirtualTime runs a hub over in-memory connections, where sleeping takes no real time.
-func inVirtualTime(t *testing.T, test func(t *testing.T, r *replica)) {
+func inVirtualTime(t *testing.T, test func(t *testing.T, r *replica), options ...option) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		store := &meddledStore{Store: testkit.Must(embedded.Open(t.TempDir())), ahead: new(atomic.Int64)}
-		h := newHub(t, store)
+		h := newHub(t, store, options...)
 		listener := &pipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}
 		server := &http.Server{Handler: h, ReadHeaderTimeout: time.Minute}
 		go func() { _ = server.Serve(listener) }()

@@ -14,6 +14,7 @@ import (
 	"github.com/collabhub/collabhub/broadcast"
 	"github.com/collabhub/collabhub/internal/auth"
 	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/quota"
 	"github.com/collabhub/collabhub/lock"
 )
 
@@ -26,7 +27,7 @@ type (
 	Identity = auth.Identity
 	// A Role says what a user may do in a document.
 	Role = document.Role
-	// Limits bound what one sender or one document may cost.
+	// Limits bound what one sender, one document or all of them may cost.
 	Limits = document.Limits
 )
 
@@ -41,8 +42,9 @@ const (
 // DefaultLockTTL is how long an inactive holder keeps a lock that names no TTL.
 const DefaultLockTTL = 2 * time.Minute
 
-// DefaultLimits returns the limits that apply where a Config has zero.
-func DefaultLimits() Limits { return document.DefaultLimits() }
+// DefaultLimits returns the limits that apply where a Config has zero. Some are
+// shares of the memory that the process may use, which GOMEMLIMIT can lower.
+func DefaultLimits() Limits { return document.DefaultLimits().ForMemory(quota.Memory()) }
 
 // Config describes a hub. Store and Auth are required.
 type Config struct {

@@ -17,6 +17,7 @@ import (
 	"github.com/collabhub/collabhub/broadcast"
 	"github.com/collabhub/collabhub/internal/auth"
 	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/quota"
 	"github.com/collabhub/collabhub/internal/room"
 	"github.com/collabhub/collabhub/session"
 	"github.com/collabhub/collabhub/web"
@@ -33,6 +34,8 @@ type Hub struct {
 	sessions *session.Server
 	log      *zap.Logger
 	routes   http.Handler
+	transit  *quota.Pool
+	rates    *quota.Rates
 	// conversions has a token for each import or export under way.
 	conversions chan struct{}
 
@@ -54,7 +57,8 @@ func New(config Config) (*Hub, error) {
 		return nil, err
 	}
 	h.rooms = room.NewRegistry(h.store, h.settings, h.log)
-	h.sessions = &session.Server{Rooms: h.rooms, Verifier: h.verifier, Limits: &h.settings.Limits, Origins: config.Origins}
+	h.transit, h.rates = quota.NewPool(config.Limits.TransitBytes), &quota.Rates{PerSecond: config.Limits.RESTRate}
+	h.sessions = &session.Server{Rooms: h.rooms, Verifier: h.verifier, Limits: &h.settings.Limits, Transit: h.transit, Origins: config.Origins}
 	h.conversions = make(chan struct{}, maxConversions)
 	h.routes = h.newRoutes(!config.NoApp)
 	return h, nil
@@ -69,7 +73,12 @@ func (h *Hub) newRoutes(withApp bool) http.Handler {
 	return mux
 }
 
-func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) { h.routes.ServeHTTP(w, r) }
+func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.ContentLength != 0 {
+		expectBody(w, smallBodyTimeout)
+	}
+	h.routes.ServeHTTP(w, r)
+}
 
 func (h *Hub) ready(ctx context.Context) error {
 	if h.draining.Load() {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/collabhub/collabhub/internal/auth"
 	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/quota"
 	"github.com/collabhub/collabhub/internal/rawjson"
 )
 
@@ -27,6 +28,8 @@ type restCall struct {
 	identity  auth.Identity
 	doc, item string
 	author    document.Author
+	transit   *quota.Pool
+	claim     *quota.Claim
 }
 
 // An endpoint writes its answer, or returns a refusal having written nothing.
@@ -70,12 +73,15 @@ func (c *restCall) route() (pattern string) {
 }
 
 func (h *Hub) serveAPI(w http.ResponseWriter, r *http.Request) {
-	c := &restCall{ResponseWriter: w, Request: r}
+	c := &restCall{ResponseWriter: w, Request: r, transit: h.transit}
+	defer func() { c.claim.Release() }()
 	pattern := c.route()
 	methods := endpoints[pattern]
 	switch serve := methods[r.Method]; {
 	case pattern == "/v1/docs/{doc}/ws":
-		h.sessions.Serve(w, r, c.doc)
+		if refusal := h.sessions.Serve(w, r, c.doc); refusal != nil {
+			writeProblem(w, statuses[refusal.Code], refusal)
+		}
 	case methods == nil:
 		writeProblem(w, http.StatusNotFound, document.Refuse(document.Invalid, "there is no such call; a document's id must be percent-encoded"))
 	case serve == nil:
@@ -86,6 +92,9 @@ func (h *Hub) serveAPI(w http.ResponseWriter, r *http.Request) {
 		var refusal *document.Refusal
 		if !strings.HasPrefix(pattern, invitedPrefix) {
 			refusal = h.authorize(c)
+		}
+		if refusal == nil {
+			refusal = h.checkRate(c)
 		}
 		if refusal == nil {
 			refusal = serve(h, c)

@@ -52,6 +52,9 @@ func (h *Hub) export(c *restCall) *document.Refusal {
 	extension := c.URL.Query().Get("format")
 	e, refusal := h.makeExport(c, exportFormats[extension])
 	done()
+	if refusal == nil {
+		refusal = c.holdAnswer(e.Len())
+	}
 	if refusal != nil {
 		return refusal
 	}

@@ -30,7 +30,9 @@ func (h *Hub) startConversion(ctx context.Context) (done func(), refusal *docume
 type workbookReader func(data []byte) (workbook *sheet.Workbook, notes []string, err error)
 
 func (h *Hub) readerFor(c *restCall) (workbookReader, *document.Refusal) {
-	limits := sheetfile.Limits{Cells: h.settings.Parts, UnpackedBytes: int64(h.settings.DocumentBytes)}
+	// Reading a file takes about twice the memory of its workbook.
+	memory := h.settings.OpenBytes / 2
+	limits := sheetfile.Limits{Cells: min(h.settings.Parts, memory/document.PartOverhead), UnpackedBytes: int64(min(h.settings.DocumentBytes, memory))}
 	mediaType, params, _ := mime.ParseMediaType(c.Request.Header.Get("Content-Type")) // an error leaves no type that matches
 	switch query := c.URL.Query(); mediaType {
 	case xlsxType:

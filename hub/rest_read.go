@@ -34,9 +34,15 @@ func (h *Hub) readContent(c *restCall) (content, *document.Refusal) {
 	})
 }
 
+// listedPartBytes is what a part takes in a snapshot and in its sorted copy.
+const listedPartBytes = 96
+
 func (h *Hub) read(c *restCall) *document.Refusal {
 	doc, refusal := h.readContent(c)
 	if refusal != nil {
+		return refusal
+	}
+	if refusal := c.holdAnswer(len(doc.snapshot.Parts) * listedPartBytes); refusal != nil {
 		return refusal
 	}
 	parts := slices.Clone(doc.snapshot.Parts)

@@ -1,8 +1,7 @@
 package hub
 
 import (
-	"errors"
-	"io"
+	"context"
 	"net/http"
 	"strconv"
 
@@ -67,19 +66,6 @@ func (h *Hub) perform(c *restCall, name string) (room.Answer, *document.Refusal)
 	if key := c.Request.Header.Get("Idempotency-Key"); key != "" && name == "write" {
 		request.Once = &document.Idempotency{Key: document.Digest([]byte(strconv.Quote(c.author.User) + key)), Digest: document.Digest(text)}
 	}
-	return h.rooms.Do(c.Context(), c.doc, request, len(text))
-}
-
-func (c *restCall) readBody(limit int) ([]byte, *document.Refusal) {
-	if c.ContentLength > int64(limit) {
-		return nil, wire.RefuseOversized(limit)
-	}
-	text, err := io.ReadAll(http.MaxBytesReader(c.ResponseWriter, c.Body, int64(limit)))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, wire.RefuseOversized(limit)
-	}
-	if err != nil {
-		return nil, document.Refuse(document.Invalid, "the body did not arrive whole")
-	}
-	return text, nil
+	// The room holds the request even if the sender has gone, so its claim must last as long.
+	return h.rooms.Do(context.WithoutCancel(c.Context()), c.doc, request, len(text))
 }

@@ -69,11 +69,17 @@ func (s *session) request(m wire.Message) bool {
 
 // submit waits for room in the window, and passes the request on. The room calls answered, if there is one.
 func (s *session) submit(id int64, action document.Action, size int, answered func(document.Result)) {
-	s.window.enter(size, s.server.Limits.MessageBytes)
+	claim, maxBytes := s.claim, unclaimedBytes
+	if claim != nil {
+		maxBytes = s.server.Limits.MessageBytes
+	}
+	s.window.enter(size, maxBytes)
+	claim.Retain()
 	s.conn.Submit(id, action, size, func(result document.Result) {
 		if answered != nil {
 			answered(result)
 		}
+		claim.Release()
 		s.window.leave(size)
 	})
 }

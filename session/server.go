@@ -1,14 +1,17 @@
 package session
 
 import (
+	"container/list"
 	"context"
 	"maps"
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/collabhub/collabhub/internal/auth"
 	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/quota"
 	"github.com/collabhub/collabhub/internal/room"
 	"github.com/collabhub/collabhub/internal/socket"
 	"github.com/collabhub/collabhub/internal/wire"
@@ -19,20 +22,30 @@ type Server struct {
 	Rooms    *room.Registry
 	Verifier *auth.Verifier
 	Limits   *document.Limits
+	Transit  *quota.Pool
 	// Origins are the patterns of other sites whose pages may connect.
 	Origins []string
 
-	mu       sync.Mutex
-	sessions map[*session]struct{}
-	draining bool
-	running  sync.WaitGroup
+	mu        sync.Mutex
+	sessions  map[*session]struct{}
+	sockets   int       // also those in their handshake
+	strangers list.List // the sessions that have shown no token, oldest first
+	byUser    map[string]int
+	draining  bool
+	shedDue   atomic.Bool
+	running   sync.WaitGroup
 }
 
 // Serve upgrades a request to a session in doc, and returns after the handshake.
-func (srv *Server) Serve(w http.ResponseWriter, r *http.Request, doc string) {
-	conn, err := socket.Accept(w, r, srv.Origins, srv.Limits.QueueBytes)
+// If the replica is full, it returns a refusal having written nothing.
+func (srv *Server) Serve(w http.ResponseWriter, r *http.Request, doc string) *document.Refusal {
+	if refusal := srv.reserve(); refusal != nil {
+		return refusal
+	}
+	conn, err := socket.Accept(w, r, srv.Origins, srv.Limits.QueueBytes, srv)
 	if err != nil {
-		return // Accept has answered
+		srv.unreserve()
+		return nil //nolint:nilerr // Accept has answered
 	}
 	s := newSession(srv, conn, doc)
 	switch {
@@ -48,6 +61,7 @@ func (srv *Server) Serve(w http.ResponseWriter, r *http.Request, doc string) {
 			s.listen()
 		}()
 	}
+	return nil
 }
 
 func (srv *Server) add(s *session) bool {
@@ -57,9 +71,9 @@ func (srv *Server) add(s *session) bool {
 		return false
 	}
 	if srv.sessions == nil {
-		srv.sessions = map[*session]struct{}{}
+		srv.sessions, srv.byUser = map[*session]struct{}{}, map[string]int{}
 	}
-	srv.sessions[s] = struct{}{}
+	srv.sessions[s], s.stranger = struct{}{}, srv.strangers.PushBack(s)
 	srv.running.Add(1)
 	return true
 }
@@ -69,12 +83,14 @@ func (srv *Server) remove(s *session) {
 	srv.mu.Lock()
 	defer srv.mu.Unlock()
 	delete(srv.sessions, s)
+	srv.uncount(s)
 	srv.running.Done()
 }
 
 func (s *session) release() {
 	s.stopWatching()
 	s.socket.Release()
+	s.server.unreserve()
 }
 
 // Drain refuses new sessions and sends the others to another replica. It

@@ -6,8 +6,9 @@
 package session
 
 import (
+	"container/list"
 	"context"
-	"errors"
+	"io"
 	"iter"
 	"sync"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/quota"
 	"github.com/collabhub/collabhub/internal/room"
 	"github.com/collabhub/collabhub/internal/socket"
 	"github.com/collabhub/collabhub/internal/wire"
@@ -31,6 +33,8 @@ type session struct {
 	// Requests over the rate are refused. Those refusals, and frames with other messages, are slowed to the same rate.
 	requests, chatter *rate.Limiter
 	window            window
+	claim             *quota.Claim  // of the large frame that is being handled
+	stranger          *list.Element // belongs to the server
 
 	mu       sync.Mutex
 	user     string     // empty until the hello
@@ -56,13 +60,13 @@ func newSession(server *Server, conn *socket.Conn, doc string) *session {
 
 // greet handles the first frame, and reports whether the session goes on.
 func (s *session) greet() bool {
-	frame, err := s.socket.Read(helloBytes)
-	if errors.Is(err, socket.ErrOversized) {
+	_ = s.receive(helloBytes, s.handleHello, func(io.Reader) { // after an error, nobody has joined
 		s.refuse(document.Refuse(document.TooLarge, "the frame with the hello may have %d bytes", helloBytes))
-	}
-	if err != nil {
-		return false
-	}
+	})
+	return s.conn != nil
+}
+
+func (s *session) handleHello(frame []byte) {
 	s.handleFrame(func(yield func(wire.Message) bool) {
 		for m := range wire.ParseFrame(frame, s.server.Limits) {
 			next := yield
@@ -77,7 +81,6 @@ func (s *session) greet() bool {
 	if s.conn == nil {
 		s.refuse(noHello()) // unless join has said goodbye already
 	}
-	return s.conn != nil
 }
 
 func noHello() *document.Refusal {
@@ -86,13 +89,13 @@ func noHello() *document.Refusal {
 
 func (s *session) join(m wire.Message) bool {
 	author, expires, refusal := s.authenticate(m)
+	if refusal == nil {
+		refusal = s.server.identify(s, author.User)
+	}
 	if refusal != nil {
 		s.refuse(refusal)
 		return false
 	}
-	s.mu.Lock()
-	s.user = author.User
-	s.mu.Unlock()
 	s.setExpiry(expires)
 	conn, goodbye := s.server.Rooms.Join(s.doc, room.Hello{Author: author, Resume: m.Resume, Client: s})
 	if goodbye != nil {
@@ -127,13 +130,12 @@ func (s *session) authenticate(m wire.Message) (author document.Author, expires 
 // listen reads until the connection ends, and tells the room how it did.
 func (s *session) listen() {
 	limits := s.server.Limits
+	handle := func(frame []byte) { s.handleFrame(wire.ParseFrame(frame, limits)) }
+	oversized := func(frame io.Reader) { s.handleFrame(wire.Oversized(frame, limits.MessageBytes)) }
 	for {
-		frame, err := s.socket.Read(limits.MessageBytes)
+		err := s.receive(limits.MessageBytes, handle, oversized)
 		switch code, closed := socket.CloseCode(err); {
 		case err == nil:
-			s.handleFrame(wire.ParseFrame(frame, limits))
-		case errors.Is(err, socket.ErrOversized):
-			s.handleFrame(wire.Oversized(s.socket.Oversized(), limits.MessageBytes))
 		case closed && code != wire.CloseWillResume:
 			s.conn.Leave(document.Departed, nil)
 			return

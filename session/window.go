@@ -6,6 +6,9 @@ import (
 	"github.com/collabhub/collabhub/internal/document"
 )
 
+// unclaimedBytes bounds the unanswered requests from small frames, which no pool counts.
+const unclaimedBytes = 64 << 10
+
 // A window bounds a session's unanswered requests, in number and in bytes.
 // While it is full nothing is read, so the rest wait in the client's socket.
 type window struct {
@@ -22,6 +25,14 @@ func (w *window) enter(size, maxBytes int) {
 		w.freed.Wait()
 	}
 	w.requests, w.bytes = w.requests+1, w.bytes+size
+}
+
+func (w *window) awaitEmpty() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for w.requests > 0 {
+		w.freed.Wait()
+	}
 }
 
 func (w *window) leave(size int) {

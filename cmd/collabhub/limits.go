@@ -7,7 +7,11 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/collabhub/collabhub/hub"
+	"github.com/collabhub/collabhub/internal/quota"
 )
+
+// memoryPerHTTPConnection is several times what one with the largest headers takes.
+const memoryPerHTTPConnection = 512 << 10
 
 // limitFlags converts to hub.Limits, so the compiler sees to it that each limit has a flag.
 type limitFlags struct {
@@ -24,11 +28,18 @@ type limitFlags struct {
 	Parts         int `default:"${Parts}" help:"Parts in a document."`
 	DocumentBytes int `default:"${DocumentBytes}" help:"Size of a document's keys and values, and of an XLSX file unpacked."`
 	ImportBytes   int `default:"${ImportBytes}" help:"Size of a file to import."`
+
+	RESTRate           int `name:"rest-rate" default:"${RESTRate}" help:"REST calls a second from a user."`
+	UserConnections    int `default:"${UserConnections}" help:"WebSockets of a user."`
+	ReplicaConnections int `default:"${ReplicaConnections}" help:"All WebSockets. The default depends on memory."`
+	OpenBytes          int `default:"${OpenBytes}" help:"Memory for open documents. The default depends on memory."`
+	TransitBytes       int `default:"${TransitBytes}" help:"Size of all large messages and bodies under way. The default depends on memory."`
+	HeapBytes          int `default:"${HeapBytes}" help:"Heap in use beyond which slow clients are cut off. The default depends on memory."`
 }
 
 // defaultVars gives the flags the hub's own defaults.
 func defaultVars() kong.Vars {
-	vars := kong.Vars{"LockTTL": hub.DefaultLockTTL.String()}
+	vars := kong.Vars{"LockTTL": hub.DefaultLockTTL.String(), "HTTPConnections": strconv.Itoa(quota.Memory() / memoryPerHTTPConnection)}
 	for field, limit := range reflect.ValueOf(hub.DefaultLimits()).Fields() {
 		vars[field.Name] = strconv.FormatInt(limit.Int(), 10)
 	}

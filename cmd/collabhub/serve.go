@@ -17,6 +17,7 @@ import (
 	"github.com/collabhub/collabhub/broadcast/embedded"
 	"github.com/collabhub/collabhub/broadcast/redisstore"
 	"github.com/collabhub/collabhub/hub"
+	"github.com/collabhub/collabhub/internal/quota"
 )
 
 const (
@@ -38,6 +39,8 @@ type serveCommand struct {
 	LockTTL time.Duration `name:"lock-ttl" default:"${LockTTL}" help:"How long an inactive holder keeps a lock that names no TTL."`
 	Log     logFlags      `embed:"" prefix:"log-"`
 	Limits  limitFlags    `embed:"" prefix:"max-" group:"Limits"`
+
+	MaxHTTPConnections int `name:"max-http-connections" default:"${HTTPConnections}" group:"Limits" help:"Connections that are not WebSockets. The default depends on memory."`
 }
 
 func (c *serveCommand) Validate() error {
@@ -46,6 +49,8 @@ func (c *serveCommand) Validate() error {
 		return errors.New("give --data or --redis, not both")
 	case c.Redis != "" && c.ownsSecret():
 		return errors.New("--redis needs --secret or --jwks, the same on every replica")
+	case c.MaxHTTPConnections < 1:
+		return errors.New("--max-http-connections must be at least 1")
 	case c.JWKS != "" && (c.Signing.Issuer == "" || c.Signing.Audience == ""):
 		return errors.New("--jwks needs --issuer and --audience")
 	}
@@ -59,6 +64,7 @@ func (c *serveCommand) Run() (err error) {
 	ctx, stopSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stopSignals()
 	log := c.Log.newLogger()
+	quota.KeepGarbageWithinMemory()
 
 	store, err := c.openStore(ctx, log)
 	if err != nil {
@@ -78,7 +84,7 @@ func (c *serveCommand) Run() (err error) {
 		return err
 	}
 	server := &http.Server{
-		Handler: h, ErrorLog: zap.NewStdLog(log),
+		Handler: h, ErrorLog: zap.NewStdLog(log), ConnState: newGate(c.MaxHTTPConnections).track, MaxHeaderBytes: maxHeaderBytes,
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
 	}
 	err = c.serve(ctx, server, auth)

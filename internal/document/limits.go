@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// Limits bound what one sender or one document may cost.
+// Limits bound what one sender, one document or all of them may cost.
 type Limits struct {
 	MessageBytes  int // one WebSocket message or REST body
 	Ops           int // in one write
@@ -21,9 +21,17 @@ type Limits struct {
 	Parts         int // in one document
 	DocumentBytes int // of one document's keys and values
 	ImportBytes   int // of one file
+
+	// These hold for each replica.
+	RESTRate           int // calls a second from one user
+	UserConnections    int // WebSockets of one user
+	ReplicaConnections int // all WebSockets
+	OpenBytes          int // of memory for open documents
+	TransitBytes       int // of large messages and bodies under way
+	HeapBytes          int // in use, beyond which slow clients are cut off
 }
 
-// DefaultLimits returns limits that are well above real use.
+// DefaultLimits returns limits that are well above real use. Those that depend on a replica's memory are left to ForMemory.
 func DefaultLimits() Limits {
 	return Limits{
 		MessageBytes:  16 << 20,
@@ -39,7 +47,17 @@ func DefaultLimits() Limits {
 		Parts:         2_000_000,
 		DocumentBytes: 512 << 20,
 		ImportBytes:   64 << 20,
+
+		RESTRate:        50_000,
+		UserConnections: 1000,
 	}
+}
+
+// ForMemory fills in the limits that share out a replica's memory. They leave room
+// for garbage, and for the copies that are made of a message on its way to the store.
+func (l Limits) ForMemory(bytes int) Limits {
+	l.ReplicaConnections, l.OpenBytes, l.TransitBytes, l.HeapBytes = bytes/(64<<10), bytes/3, bytes/32, bytes/2
+	return l
 }
 
 // CheckSize refuses a document of so many parts and bytes.

@@ -53,10 +53,22 @@ func (r *room) enqueue(c *call) {
 		}
 		conn.resendFrom = nil
 	}
+	r.share.idleSince.Store(0)
+	if !r.promise(c) {
+		if c.conn == nil {
+			r.finish(c, document.Result{Refusal: overBudget(document.Unavailable)})
+			return
+		}
+		// "Unavailable" would hold up the session's later requests, also those that free memory.
+		c.request.Action = document.Rejected{Refusal: overBudget(document.RateLimited)}
+	}
 	r.waiting = append(r.waiting, c)
 }
 
-func (r *room) finish(c *call, result document.Result) { c.done(r.state, result) }
+func (r *room) finish(c *call, result document.Result) {
+	r.share.promised -= c.growth
+	c.done(r.state, result)
+}
 
 func (r *room) reply(c *Conn, id int64, result document.Result) {
 	if result.Stale || !r.attached(c) {

@@ -86,7 +86,7 @@ func restore(loaded broadcast.Loaded) (*document.State, error) {
 func (r *room) loadContent() error {
 	for !r.state.HasContent() {
 		state := r.state
-		err := state.LoadContent(func(row func(string, []byte) error) error { return r.store.ScanParts(r.ctx, r.doc, row) })
+		err := state.LoadContent(r.scanParts)
 		if err == nil {
 			err = r.catchUp()
 		}

@@ -18,6 +18,7 @@ type call struct {
 	content     Content
 	evenDeleted bool
 	size        int
+	growth      int      // what the budget has set aside for it
 	conn        *Conn    // set for a session's numbered request
 	joining     *joining // set for a join
 	// done runs in the room. The state is only usable if there is no refusal.

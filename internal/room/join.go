@@ -105,7 +105,7 @@ func (r *room) admit(arrivals []arrival) error {
 
 func refuseAll(arrivals []arrival, err error) error {
 	for _, a := range arrivals {
-		a.refuse(wire.GoodbyeFor(unavailable()))
+		a.refuse(wire.GoodbyeFor(refusalFor(err)))
 	}
 	return err
 }

@@ -26,6 +26,7 @@ type Registry struct {
 	cancel  context.CancelFunc
 	closing atomic.Bool
 	running sync.WaitGroup
+	open    atomic.Int64 // the bytes that the rooms are charged for
 
 	mu    sync.Mutex
 	rooms map[string]*room
@@ -64,7 +65,12 @@ func (g *Registry) submit(doc string, c *call) bool {
 	}
 	r := g.rooms[doc]
 	if r == nil {
+		if !g.makeRoom(grain, int64(g.settings.OpenBytes)) {
+			c.done(nil, document.Result{Refusal: overBudget(document.Unavailable)})
+			return true
+		}
 		r = newRoom(g, doc)
+		r.charge(grain)
 		g.rooms[doc] = r
 		g.running.Go(r.run)
 	}
@@ -79,6 +85,7 @@ func (g *Registry) retire(r *room) bool {
 		return false
 	}
 	delete(g.rooms, r.doc)
+	r.charge(0)
 	r.stopWatching()
 	return true
 }

@@ -26,6 +26,7 @@ type room struct {
 	inbox        inbox
 	stopWatching func()
 	feed         *fanout.Feed
+	share        share
 
 	state *document.State // nil until loaded
 	head  broadcast.Head
@@ -73,6 +74,7 @@ func (r *room) run() {
 			r.fail(err)
 		}
 		r.feed.Flush()
+		r.account()
 		if r.unused() && r.retire(r) {
 			return
 		}
@@ -151,7 +153,7 @@ func (r *room) unused() bool {
 	case r.closing.Load():
 		return true // the end of our lease removes anyone who is left
 	}
-	return !r.checkOrphans && time.Since(r.usedAt) >= unloadAfter
+	return !r.checkOrphans && (r.share.evicted.Load() || time.Since(r.usedAt) >= unloadAfter)
 }
 
 // fail answers every waiting call with "unavailable". Some may have been stored all the same.
@@ -163,7 +165,7 @@ func (r *room) fail(err error) {
 	r.checkOrphans = r.checkOrphans || r.state != nil
 	r.resumeAt = time.Now().Add(retryAfter)
 	for _, c := range r.waiting {
-		r.finish(c, document.Result{Refusal: unavailable()})
+		r.finish(c, document.Result{Refusal: refusalFor(err)})
 	}
 	r.waiting, r.verified = nil, 0
 }

@@ -42,7 +42,7 @@ func (o *outbox) next() (first item, messages [][]byte, ok bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if len(o.queue) == 0 {
-		o.queue, o.writing = nil, false
+		o.queue, o.pongs, o.writing = nil, 0, false
 		if o.closed {
 			_ = o.conn.Close()
 		}

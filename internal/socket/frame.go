@@ -9,6 +9,7 @@ import (
 const (
 	finalText = 0x81
 	finalPing = 0x89
+	finalPong = 0x8a
 )
 
 var (

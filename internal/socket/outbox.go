@@ -14,6 +14,8 @@ const (
 	frameBytes = 64 << 10
 	// linger is how long the last frames of a closed connection may take.
 	linger = time.Second
+	// maxPongs bounds what a peer can make us queue by sending pings and reading nothing.
+	maxPongs = 16
 )
 
 var frameBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
@@ -24,16 +26,19 @@ type outbox struct {
 	conn     net.Conn
 	direct   *directWriter // nil if the connection has no write that does not block
 	limit    int
+	owner    Owner
 	progress func()
 	writer   sync.WaitGroup
 
 	mu      sync.Mutex
 	queue   []item
-	queued  int // bytes
+	queued  int   // bytes
+	pongs   int32 // queued since the queue was last empty
 	writing bool
-	sealed  bool // takes only control frames
-	dropped bool // has given up on its messages
-	closed  bool // takes nothing
+	since   time.Time // of the writing
+	sealed  bool      // takes only control frames
+	dropped bool      // has given up on its messages
+	closed  bool      // takes nothing
 }
 
 // An item has one of its fields set. Messages are shared with the other clients, not copied.
@@ -85,8 +90,11 @@ func (o *outbox) control(frame []byte) {
 	defer o.mu.Unlock()
 	switch {
 	case o.closed:
-	case o.queued > o.limit && !o.sealed:
-		// Only a peer that sends pings and reads no pongs gets here.
+	case o.writing && frame[0] == finalPong:
+		if o.pongs < maxPongs {
+			o.pongs++
+			o.writeOrEnqueue(frame)
+		}
 	default:
 		o.writeOrEnqueue(frame)
 	}
@@ -110,9 +118,21 @@ func (o *outbox) enqueue(it item) {
 	o.queue = append(o.queue, it)
 	o.queued += it.size()
 	if !o.writing {
-		o.writing = true
+		o.writing, o.since = true, time.Now()
 		o.writer.Go(o.drain)
 	}
+	if o.queued > frameBytes || it.stream != nil {
+		o.owner.Backlogged()
+	}
+}
+
+func (o *outbox) lag() time.Duration {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if !o.writing {
+		return 0
+	}
+	return time.Since(o.since)
 }
 
 func (o *outbox) seal() {

@@ -46,12 +46,15 @@ type Conn struct {
 	closed  sync.WaitGroup
 }
 
+// An Owner hears when a socket has more to send than fits in a frame. It must not block.
+type Owner interface{ Backlogged() }
+
 // Accept upgrades a request, or answers it with an error. A browser's origin
 // must be the request's host or match a pattern. A client for which more than
 // queueBytes are waiting is cut off.
-func Accept(w http.ResponseWriter, r *http.Request, originPatterns []string, queueBytes int) (*Conn, error) {
+func Accept(w http.ResponseWriter, r *http.Request, originPatterns []string, queueBytes int, owner Owner) (*Conn, error) {
 	c := &Conn{net: &transport{opened: time.Now()}}
-	c.net.out.limit = queueBytes
+	c.net.out.limit, c.net.out.owner = queueBytes, owner
 	ws, err := websocket.Accept(hijacker{w, c.net}, r, &websocket.AcceptOptions{OriginPatterns: originPatterns})
 	if err != nil {
 		return nil, err
@@ -138,6 +141,9 @@ func (c *Conn) Ping() { c.net.out.control(pingFrame) }
 func (c *Conn) Silence() time.Duration {
 	return time.Since(c.net.opened) - time.Duration(c.net.heard.Load())
 }
+
+// Lag returns how long there has been something to send.
+func (c *Conn) Lag() time.Duration { return c.net.out.lag() }
 
 // Close sends what is queued and then a close frame. It does not wait for that.
 func (c *Conn) Close(code int, reason string) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/url"
 	"testing"
 	"time"
@@ -114,6 +115,11 @@ func (e Endpoint) Resume(old *Client, token ...string) *Client {
 // Send sends a frame. A failure shows when reading.
 func (c *Client) Send(format string, args ...any) {
 	_ = c.conn.Write(c.t.Context(), websocket.MessageText, fmt.Appendf(nil, format, args...))
+}
+
+// Begin starts a message, and returns the writer of its rest. Up to 4 KiB of what is written may stay buffered.
+func (c *Client) Begin() io.WriteCloser {
+	return Must(c.conn.Writer(c.t.Context(), websocket.MessageText))
 }
 
 // Next returns the next message, or one of type "closed".

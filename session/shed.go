@@ -1,0 +1,38 @@
+package session
+
+import (
+	"time"
+
+	"github.com/collabhub/collabhub/internal/quota"
+)
+
+const (
+	shedEvery = 50 * time.Millisecond
+	// A client lags if its queue has not been empty for this long.
+	lagging = 250 * time.Millisecond
+)
+
+// Backlogged is for the sockets.
+func (srv *Server) Backlogged() {
+	if srv.shedDue.CompareAndSwap(false, true) {
+		time.AfterFunc(shedEvery, srv.shed)
+	}
+}
+
+// shed bounds what waits for all slow clients together. Their queues share
+// messages, so the sum of their sizes says little, and it goes by the heap instead.
+func (srv *Server) shed() {
+	srv.shedDue.Store(false)
+	if quota.LiveHeap() <= srv.Limits.HeapBytes {
+		return
+	}
+	srv.mu.Lock()
+	defer srv.mu.Unlock()
+	for s := range srv.sessions {
+		if lag := s.socket.Lag(); lag >= lagging {
+			s.socket.Abort()
+		} else if lag > 0 {
+			srv.Backlogged()
+		}
+	}
+}
