@@ -60,6 +60,9 @@ type Documents interface {
 	// List returns up to limit documents that have ever been listed, in order of
 	// their ids, which begin with prefix and are above after.
 	List(ctx context.Context, prefix, after string, limit int) ([]Listing, error)
+	// EachDocument calls visit for each document that has stored anything, listed
+	// or not, one at a time and in no order. A rare one may come twice.
+	EachDocument(ctx context.Context, visit func(doc string) error) error
 }
 
 // Peers is what a store knows of the other replicas.

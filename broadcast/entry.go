@@ -71,7 +71,7 @@ func (e Entry) Checkpoint() bool { return e.Start()/LogBytes != e.Offset/LogByte
 
 // Expected returns the position that c was decided on.
 func (c *Commit) Expected() Position {
-	return Position{Seq: c.Entry.Seq - int64(len(c.Batch.Changes)), Offset: c.Entry.Start()}
+	return Position{Seq: c.Entry.Seq - int64(len(c.Batch.Changes)) - c.Batch.Skipped, Offset: c.Entry.Start()}
 }
 
 // CheckFormat refuses a store that a newer version has written.

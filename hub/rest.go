@@ -47,6 +47,9 @@ var endpoints = map[string]map[string]endpoint{
 	"/v1/docs/{doc}/import":  {"POST": (*Hub).importFile},
 	"/v1/docs/{doc}/export":  {"GET": (*Hub).export},
 
+	"/v1/backup":  {"GET": (*Hub).backup},
+	"/v1/restore": {"POST": (*Hub).restore},
+
 	"/v1/me":                            {"GET": (*Hub).me},
 	"/v1/docs/{doc}/invitations":        {"GET": (*Hub).invitations, "POST": (*Hub).invite},
 	"/v1/docs/{doc}/invitations/{item}": {"DELETE": (*Hub).uninvite},

@@ -1,4 +1,4 @@
-// Command collabhub runs the hub, makes tokens for it, and moves files in and out.
+// Command collabhub runs the hub, makes tokens for it, and moves files and backups in and out.
 package main
 
 import (
@@ -14,6 +14,9 @@ type cli struct {
 	Token  tokenCommand  `cmd:"" help:"Print a token, or a sign-in link."`
 	Import importCommand `cmd:"" help:"Make a new workbook of a CSV or XLSX file, on a running hub."`
 	Export exportCommand `cmd:"" help:"Save a workbook or an article as a file, from a running hub."`
+
+	Backup  backupCommand  `cmd:"" help:"Save every document of a running hub in one file."`
+	Restore restoreCommand `cmd:"" help:"Give a running hub the documents of a backup that it lacks."`
 }
 
 func main() {

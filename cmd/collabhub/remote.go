@@ -24,15 +24,24 @@ type remoteFlags struct {
 
 // request prepares a call about a document, with no more than the role that it needs.
 func (f remoteFlags) request(method, doc, call string, query url.Values, role hub.Role, body io.Reader) (*http.Request, error) {
+	return f.prepare(method, "docs/"+url.PathEscape(doc)+"/"+call, query, map[string]hub.Role{doc: role}, body)
+}
+
+// operatorRequest prepares a call about all documents.
+func (f remoteFlags) operatorRequest(method, call string, query url.Values, body io.Reader) (*http.Request, error) {
+	return f.prepare(method, call, query, map[string]hub.Role{"*": hub.Admin}, body)
+}
+
+func (f remoteFlags) prepare(method, path string, query url.Values, roles map[string]hub.Role, body io.Reader) (*http.Request, error) {
 	token := f.Token
 	if token == "" {
 		var err error
-		token, err = f.Signing.sign(hub.Identity{User: "admin", Name: "Admin", Docs: map[string]hub.Role{doc: role}, Expires: time.Now().Add(time.Hour)})
+		token, err = f.Signing.sign(hub.Identity{User: "admin", Name: "Admin", Docs: roles, Expires: time.Now().Add(time.Hour)})
 		if err != nil {
 			return nil, err
 		}
 	}
-	address := strings.TrimSuffix(f.Hub, "/") + "/v1/docs/" + url.PathEscape(doc) + "/" + call + "?" + query.Encode()
+	address := strings.TrimSuffix(f.Hub, "/") + "/v1/" + path + "?" + query.Encode()
 	request, err := http.NewRequestWithContext(context.Background(), method, address, body)
 	if err == nil {
 		request.Header.Set("Authorization", "Bearer "+token)

@@ -25,6 +25,7 @@ type Draft struct {
 	answered map[string]bool
 	wiped    Wipe
 	staged   Staged
+	skipped  int64
 }
 
 // Begin starts a draft at the store's time. Its id must be unique, because it may come to name an epoch.
@@ -97,7 +98,7 @@ func (d *Draft) Batch() *Batch {
 		b.Meta = rawjson.Marshal(&d.Meta)
 	}
 	d.eachTable(func(name Table, t table) { b.Rows[name] = t.changed() })
-	b.Wiped, b.Staged = d.wiped, d.staged
+	b.Wiped, b.Staged, b.Skipped = d.wiped, d.staged, d.skipped
 	for _, row := range b.Rows[Sessions] {
 		b.Sessions = append(b.Sessions, row.Key)
 	}

@@ -28,6 +28,8 @@ type Effects struct {
 	// Sessions names those whose connection or status may have changed.
 	Sessions []string
 	Wiped    Wipe
+	// Skipped counts the seqs left out before the changes, to get past a backup's. Clients may see no gap, so they get none of them.
+	Skipped int64
 }
 
 func encodeEntry(b *Batch, changes []*Change) (entry []byte, lines [][]byte) {
@@ -86,6 +88,7 @@ func (s *State) Apply(entry []byte) (Effects, error) {
 		if err := rawjson.Unmarshal(line, &change); err != nil {
 			return Effects{}, fmt.Errorf("read a log entry: %w", err)
 		}
+		effects.Skipped += change.Seq - s.Seq - 1
 		s.apply(&change)
 	}
 	s.empty(h.Wipe)

@@ -11,13 +11,13 @@ import (
 type Staged struct {
 	ID    string
 	Parts int
-	// Version is that of all the parts.
+	// Version is that of all the parts of an import.
 	Version int64
 }
 
 // Row returns a part as it is staged.
-func (s Staged) Row(key string, value []byte) Row {
-	return Row{Key: key, Value: revision{value: value, version: s.Version, writer: unique.Make("")}.encode()}
+func (p Part) Row() Row {
+	return Row{Key: p.Key, Value: revision{value: p.Value, version: p.Version, writer: unique.Make("")}.encode()}
 }
 
 // Import makes staged parts a new workbook, in a new epoch. It never replaces content.

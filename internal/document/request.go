@@ -67,7 +67,7 @@ func (s *State) NeedsContent(r Request) bool {
 // Exclusive reports whether r may wipe the document, and so needs a draft of its own.
 func (r Request) Exclusive() bool {
 	switch r.Action.(type) {
-	case Create, Delete, Import:
+	case Create, Delete, Import, FromBackup:
 		return true
 	}
 	return false
@@ -99,7 +99,8 @@ func (d *Draft) perform(action Action, by Author) Result {
 	}
 	_, creates := action.(Create)
 	_, imports := action.(Import)
-	if d.Deleted && !creates && !imports {
+	_, restores := action.(FromBackup)
+	if d.Deleted && !creates && !imports && !restores {
 		return Result{Refusal: RefuseDeleted()}
 	}
 	if d.Uninvited(by.Invitation) {

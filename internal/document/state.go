@@ -50,10 +50,14 @@ func ParseMeta(text []byte) (Meta, error) {
 	if err := rawjson.Unmarshal(text, &meta); err != nil {
 		return Meta{}, err
 	}
-	if meta.Format > Format {
-		return Meta{}, fmt.Errorf("the document has format %d, and this version of collabhub reads up to %d", meta.Format, Format)
+	return meta, meta.checkFormat()
+}
+
+func (m *Meta) checkFormat() error {
+	if m.Format > Format {
+		return fmt.Errorf("the document has format %d, and this version of collabhub reads up to %d", m.Format, Format)
 	}
-	return meta, nil
+	return nil
 }
 
 // A State is one document at one seq. Its content is loaded only when needed.

@@ -38,6 +38,9 @@ func Unmarshal(text []byte, v any) error {
 	return nil
 }
 
+// Valid reports whether Marshal can write v.
+func Valid(v Value) bool { return v.IsValid(trusted) }
+
 // AppendString appends s as a JSON string.
 func AppendString(dst []byte, s string) []byte {
 	dst, _ = jsontext.AppendQuote(dst, s) // invalid UTF-8 is replaced, and the result is still JSON

@@ -67,6 +67,9 @@ func (r *room) enqueue(c *call) {
 
 func (r *room) finish(c *call, result document.Result) {
 	r.share.promised -= c.growth
+	if c.passing {
+		r.share.evicted.Store(true)
+	}
 	c.done(r.state, result)
 }
 

@@ -177,7 +177,7 @@ func (r *room) apply(entry broadcast.Entry) error {
 }
 
 func (r *room) broadcast(effects document.Effects) {
-	if len(r.conns) == 0 {
+	if len(r.conns) == 0 || effects.Skipped > 0 {
 		return
 	}
 	for _, change := range effects.Changes {

@@ -36,22 +36,36 @@ func (g *Registry) CheckImport(ctx context.Context, doc string, by document.Auth
 // Import stages the parts that produce yields, outside the room, and then
 // switches the document to them in one small commit. An error from produce is the sender's fault.
 func (g *Registry) Import(ctx context.Context, doc string, by document.Author, request document.Import, produce func(yield func(key string, value []byte) error) error) (Answer, *document.Refusal) {
-	request.Staged.ID = uuid.NewString()
-	s := &stager{Registry: g, doc: doc, Staged: request.Staged}
-	err := produce(func(key string, value []byte) error { return s.add(ctx, key, value) })
+	version := request.Staged.Version
+	return g.switchToStaged(ctx, doc, func(stage func(document.Part) error) error {
+		return produce(func(key string, value []byte) error {
+			return stage(document.Part{Key: key, Version: version, Value: value})
+		})
+	}, func(staged document.Staged) *call {
+		request.Staged, request.Staged.Version = staged, version
+		return &call{request: document.Request{Author: by, Action: request}}
+	})
+}
+
+// switchToStaged stages what produce yields, and then makes the call that uses it.
+func (g *Registry) switchToStaged(ctx context.Context, doc string, produce func(stage func(document.Part) error) error, use func(document.Staged) *call) (Answer, *document.Refusal) {
+	s := &stager{Registry: g, doc: doc, Staged: document.Staged{ID: uuid.NewString()}}
+	err := produce(func(part document.Part) error { return s.add(ctx, part) })
 	if err == nil {
 		err = s.flush(ctx)
 	}
+	// The room will use the parts even if the sender has gone, so they must stay until it has.
+	ctx = context.WithoutCancel(ctx)
 	var answer Answer
 	refusal := s.refusal
 	if err == nil {
-		request.Staged = s.Staged
-		// The room will use the parts even if the sender has gone, so they must stay until it has.
-		answer, refusal = g.Do(context.WithoutCancel(ctx), doc, document.Request{Author: by, Action: request}, 0)
+		answer, refusal = await(ctx, g, doc, use(s.Staged), answerOf)
 	} else if refusal == nil {
 		refusal = document.Refuse(document.Invalid, "%v", err)
 	}
-	_ = g.store.Unstage(context.WithoutCancel(ctx), doc, s.ID) // the stores also do this by themselves, later
+	if refusal != nil {
+		_ = g.store.Unstage(ctx, doc, s.ID) // the stores also do this by themselves, later
+	}
 	return answer, refusal
 }
 
@@ -61,17 +75,22 @@ type stager struct {
 	doc               string
 	rows              []document.Row
 	bytes, bytesSoFar int
+	deleted           int // parts, which count towards no limit
 	refusal           *document.Refusal
 }
 
 var errRefused = errors.New("refused")
 
-func (s *stager) add(ctx context.Context, key string, value []byte) error {
-	s.Parts, s.bytes = s.Parts+1, s.bytes+len(key)+len(value)
-	if s.refusal = s.settings.CheckSize(s.Parts, s.bytes); s.refusal != nil {
+func (s *stager) add(ctx context.Context, part document.Part) error {
+	if s.Parts++; part.Value == nil {
+		s.deleted++
+	} else {
+		s.bytes += len(part.Key) + len(part.Value)
+	}
+	if s.refusal = s.settings.CheckSize(s.Parts-s.deleted, s.bytes); s.refusal != nil {
 		return errRefused
 	}
-	if s.rows = append(s.rows, s.Row(key, value)); len(s.rows) < stageRows && s.bytes-s.bytesSoFar < stageBytes {
+	if s.rows = append(s.rows, part.Row()); len(s.rows) < stageRows && s.bytes-s.bytesSoFar < stageBytes {
 		return nil
 	}
 	return s.flush(ctx)
@@ -86,7 +105,7 @@ func (s *stager) flush(ctx context.Context) error {
 	}
 	slices.SortFunc(s.rows, func(a, b document.Row) int { return cmp.Compare(a.Key, b.Key) })
 	if err := s.store.Stage(ctx, s.doc, s.ID, s.rows); err != nil {
-		s.log.Error("an import cannot be staged", zap.String("doc", s.doc), zap.Error(err))
+		s.log.Error("parts cannot be staged", zap.String("doc", s.doc), zap.Error(err))
 		s.refusal = unavailable()
 		return errRefused
 	}

@@ -21,6 +21,8 @@ type call struct {
 	growth      int      // what the budget has set aside for it
 	conn        *Conn    // set for a session's numbered request
 	joining     *joining // set for a join
+	// passing lets the room go at once if nobody is in it.
+	passing bool
 	// done runs in the room. The state is only usable if there is no refusal.
 	done func(*document.State, document.Result)
 }

@@ -123,9 +123,11 @@ type Answer struct {
 
 // Do decides and stores a request that has no session. Size is that of its body.
 func (g *Registry) Do(ctx context.Context, doc string, request document.Request, size int) (Answer, *document.Refusal) {
-	return await(ctx, g, doc, &call{request: request, size: size}, func(state *document.State, result document.Result) Answer {
-		return Answer{Result: result, Meta: state.Meta}
-	})
+	return await(ctx, g, doc, &call{request: request, size: size}, answerOf)
+}
+
+func answerOf(state *document.State, result document.Result) Answer {
+	return Answer{Result: result, Meta: state.Meta}
 }
 
 // Content says whether a read needs the document's parts.

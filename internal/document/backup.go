@@ -1,0 +1,163 @@
+package document
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/collabhub/collabhub/internal/rawjson"
+	"github.com/collabhub/collabhub/lock"
+)
+
+// durableTables returns what a backup keeps besides the meta and the parts.
+func (s *State) durableTables() map[string]durableTable {
+	return map[string]durableTable{
+		Invitations.String(): plainTable[Invitation]{&s.invitations},
+	}
+}
+
+type savedRows = map[string]rawjson.Value
+
+type durableTable interface {
+	save() savedRows
+	put(key string, value []byte) error
+}
+
+type plainTable[V any] struct{ *journal[V, plainRows[V]] }
+
+func (t plainTable[V]) save() savedRows {
+	saved := savedRows{}
+	for key, value := range t.rows {
+		saved[key] = rawjson.Marshal(&value)
+	}
+	return saved
+}
+
+func (t plainTable[V]) put(key string, value []byte) error {
+	t.remember(key)
+	return t.restore(key, value)
+}
+
+// Saved is what a backup keeps of a document, apart from its parts.
+type Saved struct {
+	Seq    int64                `json:"seq"`
+	Meta   Meta                 `json:"meta"`
+	Tables map[string]savedRows `json:"tables,omitempty"`
+}
+
+// Blank reports whether there is nothing to keep, because the document has only had members and locks.
+func (s *Saved) Blank() bool { return !s.Meta.Permanent && len(s.Tables) == 0 }
+
+// Save returns all that is durable. The parts must be loaded; they come in order of their keys, with the deleted ones.
+func (s *State) Save() (Saved, []Part, error) {
+	saved := Saved{Seq: s.Seq, Meta: s.Meta, Tables: map[string]savedRows{}}
+	saved.Meta.KeepUntil, saved.Meta.Counted, saved.Meta.CountedAt, saved.Meta.Recount = 0, 0, 0, false
+	for name, table := range s.durableTables() {
+		if rows := table.save(); len(rows) > 0 {
+			saved.Tables[name] = rows
+		}
+	}
+	parts := make([]Part, 0, len(s.content.rows.byKey))
+	for key, r := range s.content.rows.byKey {
+		if r.version > s.Seq || r.value != nil && !rawjson.Valid(r.value) {
+			return Saved{}, nil, errors.New("a stored part is malformed")
+		}
+		parts = append(parts, Part{Key: key, Version: r.version, Value: r.value})
+	}
+	slices.SortFunc(parts, func(a, b Part) int { return cmp.Compare(a.Key, b.Key) })
+	return saved, parts, nil
+}
+
+func (s *Saved) putTables(into *State) error {
+	tables := into.durableTables()
+	for name, rows := range s.Tables {
+		if tables[name] == nil {
+			return fmt.Errorf("this version of collabhub knows no table %.40q; use a newer version", name)
+		}
+		for key, value := range rows {
+			if err := tables[name].put(key, value); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// FromBackup makes a document what a backup has of it, in a new epoch. Its parts, if it has any, are staged.
+type FromBackup struct {
+	Saved
+	Staged Staged
+	// Replace allows it for a document that exists or has been deleted.
+	Replace bool
+}
+
+func (FromBackup) needs() Role { return Admin }
+
+// Check refuses to restore over a document with this meta: Conflict or Deleted if that is in the way, and otherwise Invalid.
+func (b FromBackup) Check(target Meta) *Refusal {
+	switch {
+	case target.Deleted && !b.Replace:
+		return Refuse(Deleted, "the hub knows that it was deleted")
+	case target.Permanent && !b.Replace:
+		return Refuse(Conflict, "the hub has it already")
+	}
+	err := cmp.Or(b.Meta.checkFormat(), b.putTables(NewState(b.Meta, b.Seq)))
+	if err != nil {
+		return Refuse(Invalid, "%v", err)
+	}
+	return nil
+}
+
+func (b FromBackup) decide(d *Draft, by Author) Result {
+	target, invitations := d.Meta, maps.Clone(d.invitations.rows)
+	if refusal := b.Check(target); refusal != nil {
+		return Result{Refusal: refusal}
+	}
+	d.skipped = max(0, b.Seq-d.Seq)
+	d.Seq += d.skipped
+	change := d.dismissEveryone(by.Owner, lock.Forced)
+	change.Name, change.Kind, change.Title = by.Name, b.Meta.Kind, &b.Meta.Title
+
+	d.Meta = b.Meta
+	d.Format, d.Epoch, d.KeepUntil = Format, d.id, target.KeepUntil
+	d.Fence, d.Permanent = max(d.Fence, target.Fence), d.Permanent || target.Permanent
+	// A count above the one in a resume key tells its holder that the document has been deleted.
+	switch {
+	case d.Deleted:
+		d.Deletions = max(d.Deletions, target.Deletions+1)
+	case len(d.sessions.rows.byID) > 0:
+		d.Deletions = target.Deletions
+	default:
+		d.Deletions = max(d.Deletions, target.Deletions)
+	}
+
+	if b.Staged.Parts > 0 {
+		d.wipe(WipeForStaged)
+		d.staged = b.Staged
+	} else {
+		d.wipe(WipeEverything)
+	}
+	_ = b.putTables(d.State) // Check has tried it
+	d.mergeInvitations(invitations, target.Permanent)
+	return Result{}
+}
+
+// mergeInvitations adds a document's own invitations to those of its backup. A
+// document that was never lost keeps its own alone, or withdrawn ones would hold again.
+func (d *Draft) mergeInvitations(own map[string]Invitation, ownAlone bool) {
+	for id, saved := range d.invitations.rows {
+		if ownAlone || saved.Expires <= d.at {
+			d.invitations.remove(id)
+		}
+	}
+	for id, invitation := range own {
+		if !d.Deleted {
+			d.invitations.put(id, invitation)
+		}
+	}
+	for _, invitation := range d.invitations.rows {
+		d.keep(invitation.Expires)
+	}
+}
