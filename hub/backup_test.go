@@ -113,8 +113,12 @@ func TestABackupHasEachDocumentAtOneSeq(t *testing.T) {
 	r1, r2 := c.start(), c.start()
 	a := r1.Join("doc", ann)
 	a.Expect("ok", "%s", paste(0, "k", 600, "1"))
+	a.Write("removed", "1")
 	// The scan's first step has been read by now, and the others have not.
-	r2.store.scanned.Store(new(func() { a.Expect("ok", "%s", paste(0, "k", 700, "2")) }))
+	r2.store.scanned.Store(new(func() {
+		a.Expect("ok", "%s", paste(0, "k", 700, "2"))
+		r1.apply("doc", `{"op":"delete","key":"removed"}`)
+	}))
 	target := startEmbedded(t)
 	contains(t, target.restore(r2.backup(), ""), totals(1, 0, 0))
 	equal(t, target.read("doc").Parts, r1.read("doc").Parts)

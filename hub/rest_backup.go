@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"sync"
-	"time"
 
 	"go.uber.org/zap"
 
@@ -34,7 +33,7 @@ func (c *restCall) checkOperator() *document.Refusal {
 type stream struct{ *restCall }
 
 func (s stream) Read(data []byte) (int, error) {
-	_ = http.NewResponseController(s.ResponseWriter).SetReadDeadline(time.Now().Add(stallTimeout)) // a wrapped writer may have none
+	expectBody(s.ResponseWriter, stallTimeout)
 	return s.Body.Read(data)
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/collabhub/collabhub/internal/rawjson"
 	"github.com/collabhub/collabhub/lock"
@@ -50,24 +51,72 @@ type Saved struct {
 // Blank reports whether there is nothing to keep, because the document has only had members and locks.
 func (s *Saved) Blank() bool { return !s.Meta.Permanent && len(s.Tables) == 0 }
 
-// Save returns all that is durable. The parts must be loaded; they come in order of their keys, with the deleted ones.
-func (s *State) Save() (Saved, []Part, error) {
-	saved := Saved{Seq: s.Seq, Meta: s.Meta, Tables: map[string]savedRows{}}
+// A Saving puts together a document for a backup, from parts that were read while
+// it changed and the log since. The parts stay in a list, which costs far less than a State's index.
+type Saving struct {
+	// state's content is only what the log has written.
+	state  *State
+	runs   [][]Part
+	latest []Part
+}
+
+// runParts keeps each copy short. A long one cannot be preempted, and holds up the collector and so every room.
+const runParts = 4096
+
+// ErrOvertaken means that a document has changed in a way that only reading it again can follow.
+var ErrOvertaken = errors.New("it changes faster than it can be read, or its log is damaged")
+
+// BeginSaving takes over the state.
+func (s *State) BeginSaving() *Saving {
+	s.content = newContent()
+	return &Saving{state: s}
+}
+
+// AddPart takes a stored part, which may be newer than the state.
+func (s *Saving) AddPart(key string, text []byte) error {
+	r, err := parseRevision(text)
+	if err != nil || r.value != nil && !rawjson.Valid(r.value) {
+		return errMalformedPart
+	}
+	if s.latest = append(s.latest, Part{Key: key, Version: r.version, Value: r.value}); len(s.latest) == runParts {
+		s.runs, s.latest = append(s.runs, s.latest), make([]Part, 0, runParts)
+	}
+	return nil
+}
+
+// Apply takes the next log entry. It fails with ErrOvertaken if that removes parts without a trace.
+func (s *Saving) Apply(entry []byte) error {
+	floor := s.state.Floor
+	effects, err := s.state.Apply(entry)
+	if err == nil && (effects.Wiped >= WipeEverything || s.state.Floor != floor) {
+		return ErrOvertaken
+	}
+	return err
+}
+
+// End returns all that is durable. The parts are in order of their keys, and include the deleted ones.
+func (s *Saving) End() (Saved, []Part, error) {
+	saved := Saved{Seq: s.state.Seq, Meta: s.state.Meta, Tables: map[string]savedRows{}}
 	saved.Meta.KeepUntil, saved.Meta.Counted, saved.Meta.CountedAt, saved.Meta.Recount = 0, 0, 0, false
-	for name, table := range s.durableTables() {
+	for name, table := range s.state.durableTables() {
 		if rows := table.save(); len(rows) > 0 {
 			saved.Tables[name] = rows
 		}
 	}
-	parts := make([]Part, 0, len(s.content.rows.byKey))
-	for key, r := range s.content.rows.byKey {
-		if r.version > s.Seq || r.value != nil && !rawjson.Valid(r.value) {
-			return Saved{}, nil, errors.New("a stored part is malformed")
-		}
-		parts = append(parts, Part{Key: key, Version: r.version, Value: r.value})
+	for key := range s.state.content.rows.byKey {
+		s.latest = append(s.latest, s.state.part(key))
 	}
-	slices.SortFunc(parts, func(a, b Part) int { return cmp.Compare(a.Key, b.Key) })
-	return saved, parts, nil
+	parts := slices.Concat(append(s.runs, s.latest)...)
+	if slices.ContainsFunc(parts, func(p Part) bool { return p.Key == "" || p.Version < 0 || p.Version > saved.Seq }) {
+		return Saved{}, nil, errMalformedPart
+	}
+	slices.SortFunc(parts, func(a, b Part) int {
+		if order := strings.Compare(a.Key, b.Key); order != 0 {
+			return order
+		}
+		return cmp.Compare(b.Version, a.Version)
+	})
+	return saved, slices.CompactFunc(parts, func(a, b Part) bool { return a.Key == b.Key }), nil
 }
 
 func (s *Saved) putTables(into *State) error {

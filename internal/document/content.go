@@ -45,6 +45,8 @@ func (r revision) encode() []byte {
 	return append(text, r.value...)
 }
 
+var errMalformedPart = errors.New("a stored part is malformed")
+
 func parseRevision(text []byte) (revision, error) {
 	space := []byte{' '}
 	versionText, rest, _ := bytes.Cut(text, space)
@@ -53,7 +55,7 @@ func parseRevision(text []byte) (revision, error) {
 	version, versionErr := strconv.ParseInt(string(versionText), 10, 64)
 	earlier, earlierErr := strconv.ParseInt(string(earlierText), 10, 64)
 	if !complete || versionErr != nil || earlierErr != nil {
-		return revision{}, errors.New("a stored part is malformed")
+		return revision{}, errMalformedPart
 	}
 	r := revision{version: version, earlier: earlier, writer: unique.Make(string(writer))}
 	if len(value) > 0 {

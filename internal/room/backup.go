@@ -19,14 +19,13 @@ const (
 	smallBytes    = 256 << 10
 	backupsAtOnce = 8
 
-	snapshotAttempts = 10
+	snapshotAttempts = 5
 )
 
 var (
-	errLarge     = errors.New("the document is not small")
-	errOvertaken = errors.New("it changes faster than it can be read, or its log is damaged")
-	errStopping  = errors.New("the hub is stopping")
-	errNoStore   = errors.New("the hub cannot use its store just now")
+	errLarge    = errors.New("the document is not small")
+	errStopping = errors.New("the hub is stopping")
+	errNoStore  = errors.New("the hub cannot use its store just now")
 )
 
 // Backup writes every document, each as it was at one seq. It opens no rooms, so
@@ -80,18 +79,19 @@ func (g *Registry) checkStore(ctx context.Context) error {
 
 func (g *Registry) save(ctx context.Context, doc string, maxBytes int) (document.Saved, []document.Part, error) {
 	for attempt := 1; ; attempt++ {
-		state, err := g.snapshot(ctx, doc, maxBytes)
+		saving, err := g.snapshot(ctx, doc, maxBytes)
 		if err == nil {
-			return state.Save()
+			return saving.End()
 		}
-		if !errors.Is(err, errOvertaken) || attempt == snapshotAttempts {
+		final := errors.Is(err, errLarge) || errors.Is(err, broadcast.ErrDamaged) || attempt == snapshotAttempts
+		if final || g.checkStore(ctx) != nil {
 			return document.Saved{}, nil, err
 		}
 	}
 }
 
 // snapshot reads the parts while others may be writing, and replays the log over them.
-func (g *Registry) snapshot(ctx context.Context, doc string, maxBytes int) (*document.State, error) {
+func (g *Registry) snapshot(ctx context.Context, doc string, maxBytes int) (*document.Saving, error) {
 	loaded, err := g.store.Load(ctx, doc)
 	if err != nil {
 		return nil, err
@@ -100,43 +100,39 @@ func (g *Registry) snapshot(ctx context.Context, doc string, maxBytes int) (*doc
 	if err != nil {
 		return nil, err
 	}
-	err = state.LoadContent(func(row func(string, []byte) error) error {
-		return g.store.ScanParts(ctx, doc, func(key string, value []byte) error {
-			if maxBytes -= len(key) + len(value); maxBytes < 0 {
-				return errLarge
-			}
-			return row(key, value)
-		})
+	saving := state.BeginSaving()
+	err = g.store.ScanParts(ctx, doc, func(key string, value []byte) error {
+		if maxBytes -= len(key) + len(value); maxBytes < 0 {
+			return errLarge
+		}
+		return saving.AddPart(key, value)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return state, g.replay(ctx, doc, state, loaded.Head)
+	return saving, g.replay(ctx, doc, saving, loaded.Head)
 }
 
-// replay brings a state from its head to at least where the log ends now.
-func (g *Registry) replay(ctx context.Context, doc string, state *document.State, head broadcast.Head) error {
+// replay brings a document from its head to at least where the log ends now.
+func (g *Registry) replay(ctx context.Context, doc string, saving *document.Saving, head broadcast.Head) error {
 	for end := int64(math.MaxInt64); head.Offset < end; {
 		page, err := g.store.Log(ctx, doc, head.Position)
 		if err != nil {
 			return err
 		}
 		if len(page.Entries) == 0 && page.Head != head {
-			return errOvertaken
+			return document.ErrOvertaken
 		}
 		for _, entry := range page.Entries {
 			if entry.Previous != head.ID {
-				return errOvertaken
+				return document.ErrOvertaken
 			}
-			if _, err := state.Apply(entry.Body); err != nil {
+			if err := saving.Apply(entry.Body); err != nil {
 				return err
 			}
 			head = entry.Head
 		}
 		end = min(end, page.Head.Offset)
-	}
-	if !state.HasContent() {
-		return errOvertaken // by a switch to staged parts
 	}
 	return nil
 }

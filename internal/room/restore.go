@@ -12,11 +12,7 @@ import (
 	"github.com/collabhub/collabhub/internal/document"
 )
 
-const (
-	restoresAtOnce = 32
-	// partOverhead is about what a part costs in memory besides its key and value.
-	partOverhead = 64
-)
+const restoresAtOnce = 32
 
 // A Restoration says what to take from a backup.
 type Restoration struct {
@@ -65,7 +61,7 @@ func readSmall(from *backup.Reader) (parts []document.Part, err error) {
 	size := 0
 	err = eachPart(from, func(part document.Part) error {
 		parts = append(parts, part)
-		if size += len(part.Key) + len(part.Value) + partOverhead; size > smallBytes {
+		if size += len(part.Key) + len(part.Value) + document.PartOverhead; size > smallBytes {
 			return errLarge
 		}
 		return nil
