@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -286,6 +287,15 @@ func listing(f *fixture) {
 	f.equal(list("b:", "a", 9), []string{"b:1", "b:2", "b:é"})
 	f.equal(list("b:", "b:1", 9), []string{"b:2", "b:é"})
 	f.equal(list("b:", "c", 9), []string(nil))
+
+	f.commit("{d}:*", next(broadcast.Head{}, "body", document.Parts, rows{"a": "1"}))
+	var all []string
+	f.equal(f.store.EachDocument(f.Context(), func(doc string) error {
+		all = append(all, doc)
+		return nil
+	}), nil)
+	slices.Sort(all)
+	f.equal(all, []string{"a", "b:1", "b:2", "b:unlisted", "b:é", "c", "{d}:*"})
 }
 
 func opaque(f *fixture) {

@@ -3,6 +3,7 @@ package hub
 import (
 	"bufio"
 	"errors"
+	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -36,6 +37,9 @@ func (s stream) Read(data []byte) (int, error) {
 	expectBody(s.ResponseWriter, stallTimeout)
 	return s.Body.Read(data)
 }
+
+// drain takes the rest of an upload, whose sender would otherwise see a broken connection and not the answer.
+func (s stream) drain() { _, _ = io.Copy(io.Discard, s) }
 
 func (s stream) Write(data []byte) (int, error) {
 	if !write(s.ResponseWriter, data) {
@@ -76,6 +80,7 @@ func (h *Hub) restore(c *restCall) *document.Refusal {
 	}
 	file, err := backup.NewReader(stream{c})
 	if err != nil {
+		stream{c}.drain()
 		return document.Refuse(document.Invalid, "%v", err)
 	}
 	_ = http.NewResponseController(c.ResponseWriter).EnableFullDuplex() // HTTP/2 always is
@@ -102,6 +107,9 @@ func (h *Hub) restore(c *restCall) *document.Refusal {
 		}
 	}
 	h.log.Info("a restore has ended", zap.String("user", by.User), zap.Bool("replace", replace), zap.Any("documents", report.totals), zap.Error(err))
+	if err != nil {
+		stream{c}.drain()
+	}
 	report.end(err)
 	return nil
 }

@@ -46,7 +46,8 @@ func TestAHubMovesFromEmbeddedToRedisByTheCommandLine(t *testing.T) {
 	says(0, "Restored: 2.", moved, "restore", "hub.gz", "--replace")
 	says(0, "two", moved, "export", "--doc", "c", "--format", "csv")
 	says(1, `Failed "d": it is not in the backup`, moved, "restore", "hub.gz", "--doc", "d")
-	says(1, "not a collabhub backup", moved, "restore", "c.csv")
+	write("large.txt", make([]byte, 16<<20))
+	says(1, "not a collabhub backup", moved, "restore", "large.txt")
 	write("cut.gz", good[:len(good)-4])
 	says(1, "cut short", moved, "restore", "cut.gz")
 

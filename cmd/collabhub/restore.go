@@ -2,8 +2,10 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -53,6 +55,9 @@ func (c *restoreCommand) Run() (err error) {
 		return "The hub is storing the documents"
 	})()
 	response, err := send(request)
+	if failure, broke := errors.AsType[*net.OpError](err); broke && failure.Op != "dial" {
+		return interrupted(failure)
+	}
 	if err != nil {
 		return err
 	}
@@ -60,12 +65,16 @@ func (c *restoreCommand) Run() (err error) {
 	return printRestoreReport(json.NewDecoder(response.Body))
 }
 
+func interrupted(err error) error {
+	return fmt.Errorf("the restore was interrupted, and can be run again: %w", err)
+}
+
 func printRestoreReport(lines *json.Decoder) error {
 	for {
 		var line backup.Report
 		switch err := lines.Decode(&line); {
 		case err != nil:
-			return fmt.Errorf("the restore was interrupted, and can be run again: %w", err)
+			return interrupted(err)
 		case line.Skipped != "":
 			fmt.Printf("Skipped %q: %s\n", line.Doc, printable(line.Skipped))
 		case line.Failed != "":
