@@ -81,3 +81,6 @@ func (p *Process) Wait() int {
 	<-p.exited
 	return p.cmd.ProcessState.ExitCode()
 }
+
+// ID returns the system's number for the process.
+func (p *Process) ID() int { return p.cmd.Process.Pid }
