@@ -45,7 +45,7 @@ func (srv *Server) Serve(w http.ResponseWriter, r *http.Request, doc string) *do
 	conn, err := socket.Accept(w, r, srv.Origins, srv.Limits.QueueBytes, srv)
 	if err != nil {
 		srv.unreserve()
-		return nil //nolint:nilerr // Accept has answered
+		return nil // Accept has answered
 	}
 	s := newSession(srv, conn, doc)
 	switch {

@@ -23,13 +23,17 @@ func (srv *Server) Backlogged() {
 // messages, so the sum of their sizes says little, and it goes by the heap instead.
 func (srv *Server) shed() {
 	srv.shedDue.Store(false)
-	if quota.LiveHeap() <= srv.Limits.HeapBytes {
+	excess, patience := quota.LiveHeap()-srv.Limits.HeapBytes, lagging
+	if excess <= 0 {
 		return
+	}
+	if excess > srv.Limits.HeapBytes/4 {
+		patience = shedEvery
 	}
 	srv.mu.Lock()
 	defer srv.mu.Unlock()
 	for s := range srv.sessions {
-		if lag := s.socket.Lag(); lag >= lagging {
+		if lag := s.socket.Lag(); lag >= patience {
 			s.socket.Abort()
 		} else if lag > 0 {
 			srv.Backlogged()

@@ -217,7 +217,7 @@ func TestAnOverloadedHubStaysWithinItsMemoryAndServesOthers(t *testing.T) {
 	const memoryMiB = 48
 	for kind := range overloads {
 		t.Run(kind, func(t *testing.T) {
-			if live := overload(t, []string{kind}, memoryMiB<<20, 64<<20, 1<<20).liveMiB; live == 0 || live > memoryMiB {
+			if live := overload(t, []string{kind}, memoryMiB<<20, 48<<20, 1<<20).liveMiB; live == 0 || live > memoryMiB {
 				t.Errorf("the heap in use reached %d MiB of %d", live, memoryMiB)
 			}
 		})

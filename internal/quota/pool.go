@@ -12,8 +12,9 @@ import (
 const (
 	// Free is the size up to which a message needs no claim. The number of connections bounds those.
 	Free = 16 << 10
-	// Step is how much more of a large message must arrive within each StepTimeout.
-	Step        = 64 << 10
+	// Step is how much of a large message is claimed at a time.
+	Step = 64 << 10
+	// StepTimeout is how long each step may take to arrive.
 	StepTimeout = 30 * time.Second
 )
 
