@@ -141,6 +141,7 @@ func TestLargeMessagesShareOneBound(t *testing.T) {
 
 		begin("ben")
 		c.Write("small", "1")
+		r.expectBusy(t, 503, editor("cem"), "GET /v1/docs/doc/changes", "", "large messages")
 		id := c.Post("%s", large)
 		c.ExpectClose("unavailable", 1013)
 		r.Hello("doc", text(200_000)).ExpectClose("unavailable", 1013)

@@ -159,9 +159,16 @@ func writeProblem(w http.ResponseWriter, status int, refusal *document.Refusal) 
 
 // answer writes body unless there is a refusal, which it passes on.
 func (c *restCall) answer(body any, refusal *document.Refusal) *document.Refusal {
+	if refusal != nil {
+		return refusal
+	}
+	text := append(rawjson.Marshal(body), '\n')
+	if c.Method == http.MethodGet { // any other call has had its effect by now
+		refusal = c.holdAnswer(len(text))
+	}
 	if refusal == nil {
 		setContentType(c.ResponseWriter, "application/json")
-		writeLine(c.ResponseWriter, body)
+		write(c.ResponseWriter, text)
 	}
 	return refusal
 }
