@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/collabhub/collabhub/hub"
 	"github.com/collabhub/collabhub/internal/testkit"
 )
 
@@ -104,11 +105,15 @@ func BenchmarkLockWith10000Held(b *testing.B) {
 }
 
 func Benchmark5000ReadersJoin(b *testing.B) {
+	readers := make([]string, 5000)
+	for i := range readers {
+		readers[i] = testkit.Token(fmt.Sprint("reader", i), hub.Reader)
+	}
 	onEachStore(b, func(b *testing.B, r *replica, _ func() *replica) {
 		for i := 0; b.Loop(); i++ {
-			crowd := make([]*testkit.Client, 5000)
+			crowd := make([]*testkit.Client, len(readers))
 			for j := range crowd {
-				crowd[j] = r.Hello(fmt.Sprint("doc", i), reader)
+				crowd[j] = r.Hello(fmt.Sprint("doc", i), readers[j])
 			}
 			for _, c := range crowd {
 				c.Skim(`{"type":"ready"}`)
