@@ -65,7 +65,7 @@ func main() {
 	stop()
 	if err != nil {
 		log.Fatalf("FAILED: %v\n\nHistories, logs and data are in %s. To replay:\n  go -C faults run . %s",
-			err, o.dir, strings.Join(append([]string{name, fmt.Sprint("-seed=", o.seed)}, args...), " "))
+			err, o.dir, strings.Join(slices.Concat([]string{name}, args, []string{fmt.Sprint("-seed=", o.seed)}), " "))
 	}
 	if o.keep {
 		log.Print("Histories, logs and data are in ", o.dir)

@@ -18,8 +18,10 @@ import (
 )
 
 const (
-	// heapSlack is for each replica. It allows for buffers and for maps, which keep their largest size.
-	heapSlack = 2 << 20
+	// heapSlack is for each replica. Maps keep their largest size, and the runtime its ended goroutines.
+	heapSlack = 1 << 20
+	// connectionBuffers is what go-redis holds for each connection in its pool, which is bounded but does not shrink.
+	connectionBuffers = 64 << 10
 	// retentionPassed is well past shortRetention, and the 30 seconds for which a room stays.
 	retentionPassed = 4 * time.Minute
 )
@@ -32,11 +34,11 @@ var shortRetention = []rig.Patch{
 }
 
 // A footprint is what all replicas and Redis hold.
-type footprint struct{ goroutines, heap, subscriptions, otherKeys, contentKeys int }
+type footprint struct{ goroutines, heap, connections, subscriptions, otherKeys, contentKeys int }
 
 func (f footprint) String() string {
-	return fmt.Sprintf("%d goroutines, %.1f MiB of heap, %d subscriptions, %d keys of content and %d others",
-		f.goroutines, float64(f.heap)/(1<<20), f.subscriptions, f.contentKeys, f.otherKeys)
+	return fmt.Sprintf("%d goroutines, %.1f MiB of heap, %d connections to Redis, %d subscriptions, %d keys of content and %d others",
+		f.goroutines, float64(f.heap)/(1<<20), f.connections, f.subscriptions, f.contentKeys, f.otherKeys)
 }
 
 // soak visits many documents, and fails unless only their content is left in the end.
@@ -70,7 +72,8 @@ func soakOn(ctx context.Context, r *rig.Rig, o options) error {
 		}
 		waited := time.Since(ended).Round(time.Second)
 		log.Printf("%s after: %s", waited, now)
-		if now.goroutines <= base.goroutines && now.heap <= base.heap+len(r.Replicas)*heapSlack &&
+		allowance := len(r.Replicas)*heapSlack + (now.connections-base.connections)*connectionBuffers
+		if now.goroutines <= base.goroutines && now.heap <= base.heap+allowance &&
 			now.subscriptions == base.subscriptions && now.otherKeys == base.otherKeys && now.contentKeys == base.contentKeys {
 			return nil
 		}
@@ -109,7 +112,7 @@ func visit(ctx context.Context, hub client.Hub, number int, seed uint64) error {
 	worked := true
 	for _, s := range []*client.Session{ann, ben} {
 		key := fmt.Sprint(s.Name, seed)
-		worked = worked && s.Do(ctx, history.Request{Type: "lock", Keys: []string{key}})
+		worked = worked && s.Do(ctx, history.Request{Type: "lock", Keys: []string{key}, TTL: 30_000})
 		if number%2 == 0 {
 			worked = worked && s.Do(ctx, s.Write(s.Seq(), key)) && s.Call(ctx, s.Write(0, key+"-rest"), key).Succeeded()
 		}
@@ -135,6 +138,8 @@ func measure(ctx context.Context, r *rig.Rig) (f footprint, err error) {
 	channels, channelsErr := redis.PubSubChannels(ctx, "*").Result()
 	shardChannels, shardErr := redis.PubSubShardChannels(ctx, "*").Result()
 	f.subscriptions = len(channels) + len(shardChannels)
+	connections, connectionsErr := redis.ClientList(ctx).Result()
+	f.connections = strings.Count(connections, " name=hub")
 	keys, keysErr := redis.Keys(ctx, "*").Result()
 	for _, key := range keys {
 		if strings.HasSuffix(key, "}:head") || strings.HasSuffix(key, "}:parts") {
@@ -143,5 +148,5 @@ func measure(ctx context.Context, r *rig.Rig) (f footprint, err error) {
 			f.otherKeys++
 		}
 	}
-	return f, errors.Join(channelsErr, shardErr, keysErr)
+	return f, errors.Join(channelsErr, shardErr, connectionsErr, keysErr)
 }

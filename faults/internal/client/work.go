@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/coder/websocket"
-
 	"github.com/collabhub/collabhub/faults/internal/history"
 )
 
@@ -67,17 +65,16 @@ func (u *User) Edit(ctx context.Context) *Session {
 		}
 		switch u.Random.IntN(300) {
 		case 0:
-			soon, cancel := context.WithTimeout(ctx, u.About(2*time.Millisecond))
-			s.Do(soon, requests...)
-			cancel()
+			s.begin(ctx, requests)
 			s.Vanish()
 			s = u.Session()
 		case 1, 2:
 			s.Leave()
 			s = u.Session()
-		case 3, 4:
-			s.disconnect(websocket.StatusCode(closeWillResume))
-		case 5, 6, 7:
+		case 3, 4, 5, 6:
+			s.begin(ctx, requests)
+			s.disconnect(closeWillResume)
+		case 7, 8, 9:
 			s.Idle(ctx, u.About(1500*time.Millisecond))
 		default:
 			s.Do(ctx, requests...)
@@ -85,6 +82,13 @@ func (u *User) Edit(ctx context.Context) *Session {
 		s.Idle(ctx, u.About(thinkTime))
 	}
 	return s
+}
+
+// begin sends requests, and hardly waits for their answers.
+func (s *Session) begin(ctx context.Context, requests []history.Request) {
+	ctx, cancel := context.WithTimeout(ctx, s.About(time.Millisecond))
+	defer cancel()
+	s.Do(ctx, requests...)
 }
 
 // EditOverREST works until ctx ends.

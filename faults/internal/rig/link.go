@@ -170,8 +170,7 @@ func (l *Link) copy(p *pipe, to, from net.Conn, chunk []byte) {
 
 // proxy forwards a new port to a server's, and returns it. Choose tells a connection's link by its first bytes.
 func (r *Rig) proxy(server string, choose func(first []byte) *Link) (string, error) {
-	port := freePort()
-	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", local(port))
+	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", local("0"))
 	if err != nil {
 		return "", err
 	}
@@ -196,5 +195,6 @@ func (r *Rig) proxy(server string, choose func(first []byte) *Link) (string, err
 			go forward(client)
 		}
 	}()
-	return port, nil
+	_, port, err := net.SplitHostPort(listener.Addr().String())
+	return port, err
 }

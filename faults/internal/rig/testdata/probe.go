@@ -4,7 +4,9 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"runtime"
+	"runtime/pprof"
 	"time"
 )
 
@@ -23,10 +25,15 @@ func init() {
 				fmt.Println("probe:", time.Now().Unix())
 				continue
 			}
+			runtime.MemProfileRate = 4096 // so that later profiles show in detail what has come since
 			runtime.GC()
 			runtime.GC() // the first only sets the pools aside
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)
+			if profile, err := os.Create(fmt.Sprint("heap-", os.Getpid(), ".prof")); err == nil {
+				_ = pprof.WriteHeapProfile(profile)
+				_ = profile.Close()
+			}
 			fmt.Println("probe:", runtime.NumGoroutine(), memory.HeapAlloc)
 		}
 	}()
