@@ -76,6 +76,8 @@ type Peers interface {
 	Watch(doc string, w Watcher) (stop func())
 	// Signal passes a payload to the other watchers, at most once and without storing it.
 	Signal(doc string, payload []byte)
+	// Upsets yields after anything by which the store may have lost writes. It has one reader.
+	Upsets() <-chan struct{}
 }
 
 // A Watcher hears of a document by the fast path, which may lose things. Its methods must not block.
@@ -116,9 +118,14 @@ type Entry struct {
 
 // A Commit is a batch on its way into the store.
 type Commit struct {
-	// Entry.Previous is the expected head.
+	// Entry follows the expected head, unless Over is set.
 	Entry Entry
-	Batch *document.Batch
+	// Over is the expected head when a replica's copy is put back into a store that
+	// has lost it. Entry is then only the copy's head, and nothing is added to the log.
+	Over *Head
+	// Server, unless empty, is the only one that may take the commit.
+	Server string
+	Batch  *document.Batch
 	// KeepUntil is when everything but a Permanent document's head and parts may go.
 	KeepUntil time.Time
 	Permanent bool
@@ -142,6 +149,10 @@ type Page struct {
 	Entries []Entry
 	// Damaged is set if a table other than the parts has lost rows.
 	Damaged bool
+	// Server names what was read from. The name changes with each restart or failover that could lose writes.
+	Server string
+	// Settling is how much longer other replicas may need to put back what a new server lacks.
+	Settling time.Duration
 }
 
 // Loaded is a document without its parts.

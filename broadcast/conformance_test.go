@@ -30,9 +30,14 @@ var stores = map[string]func(*testing.T) func() broadcast.Store{
 		return func() broadcast.Store { return testkit.Must(embedded.Open(dir)) }
 	},
 	"redis": func(t *testing.T) func() broadcast.Store {
-		options := redisstore.Options{URL: testkit.StartRedis(t).URL()}
-		return func() broadcast.Store { return testkit.Must(redisstore.Open(t.Context(), options)) }
+		return onRedis(t, testkit.StartRedis(t).URL())
 	},
+}
+
+func onRedis(t *testing.T, url string) func() broadcast.Store {
+	return func() broadcast.Store {
+		return testkit.Must(redisstore.Open(t.Context(), redisstore.Options{URL: url}))
+	}
 }
 
 // TestConformance runs every check against every store.
@@ -129,7 +134,7 @@ func (f *fixture) table(doc string, table document.Table) rows {
 func unusedIsEmpty(f *fixture) {
 	f.equal(f.load("a").Head, broadcast.Head{})
 	f.equal(len(f.load("a").Meta), 0)
-	f.equal(f.log("a", broadcast.Position{}), broadcast.Page{})
+	f.equal(f.log("a", broadcast.Position{}).Head, broadcast.Head{})
 	f.equal(f.table("a", document.Parts), rows{})
 }
 
@@ -157,7 +162,7 @@ func onlyExpectedHead(f *fixture) {
 	f.commit("a", winner)
 
 	outcome := f.try("a", next(head, "loser", document.Parts, rows{"a": "loser"}))
-	f.equal(outcome, broadcast.Outcome{Missed: broadcast.Page{Head: winner.Entry.Head, Entries: []broadcast.Entry{winner.Entry}}})
+	f.equal([]any{outcome.Stored, outcome.Missed.Head, outcome.Missed.Entries}, []any{false, winner.Entry.Head, []broadcast.Entry{winner.Entry}})
 	// The same position in another history is another head.
 	twin := broadcast.Head{Position: winner.Entry.Position, ID: "twin"}
 	f.equal(f.try("a", next(twin, "loser", document.Parts, rows{"a": "loser"})).Stored, false)

@@ -2,17 +2,36 @@ package broadcast
 
 import (
 	"bytes"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/google/uuid"
 )
 
 // Next returns the entry that follows h.
 func (h Head) Next(id string, seq int64, body []byte) Entry {
 	position := Position{Seq: seq, Offset: h.Offset + int64(len(body))}
 	return Entry{Head: Head{Position: position, ID: id}, Previous: h.ID, Body: body}
+}
+
+// NextID returns a unique id for the batch after h. It begins with the time, which never falls along a log.
+func (h Head) NextID(now time.Time) string {
+	id := uuid.New()
+	return max(fmt.Sprintf("%0*x", stampLength, now.UnixMilli()), h.stamp()) + hex.EncodeToString(id[9:])
+}
+
+const stampLength = 11
+
+func (h Head) stamp() string { return h.ID[:min(len(h.ID), stampLength)] }
+
+// MayPrecede reports whether h is early enough, in size and in time, to lie on the way to later.
+func (h Head) MayPrecede(later Head) bool {
+	return h.Offset < later.Offset && h.stamp() <= later.stamp()
 }
 
 // Start returns the offset at which a whole entry begins.
@@ -69,9 +88,13 @@ func ParseEntry(text []byte) (Entry, error) {
 // Stores trim only then, which keeps between one and two LogBytes.
 func (e Entry) Checkpoint() bool { return e.Start()/LogBytes != e.Offset/LogBytes }
 
-// Expected returns the position that c was decided on.
-func (c *Commit) Expected() Position {
-	return Position{Seq: c.Entry.Seq - int64(len(c.Batch.Changes)) - c.Batch.Skipped, Offset: c.Entry.Start()}
+// Expected returns the head that c was decided on.
+func (c *Commit) Expected() Head {
+	if c.Over != nil {
+		return *c.Over
+	}
+	position := Position{Seq: c.Entry.Seq - int64(len(c.Batch.Changes)) - c.Batch.Skipped, Offset: c.Entry.Start()}
+	return Head{Position: position, ID: c.Entry.Previous}
 }
 
 // CheckFormat refuses a store that a newer version has written.

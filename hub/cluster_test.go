@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"go.uber.org/goleak"
+	"go.uber.org/zap"
 
 	"github.com/collabhub/collabhub/broadcast"
 	"github.com/collabhub/collabhub/broadcast/embedded"
@@ -110,24 +111,29 @@ func startEmbeddedIn(t testing.TB, dir string, options ...option) *replica {
 type cluster struct {
 	t     testing.TB
 	redis *testkit.Redis
+	url   string
+	log   *zap.Logger
 	ahead atomic.Int64
 }
 
 // leaseTerm is short enough to wait for, and long enough for a loaded machine.
 const leaseTerm = 3 * time.Second
 
-func newCluster(t testing.TB) *cluster { return &cluster{t: t, redis: testkit.StartRedis(t)} }
+func newCluster(t testing.TB) *cluster {
+	redis := testkit.StartRedis(t)
+	return &cluster{t: t, redis: redis, url: redis.URL()}
+}
 
-func (c *cluster) start(options ...option) *replica { return c.startAt(c.redis.Addr, options...) }
+func (c *cluster) start(options ...option) *replica { return c.startAt(c.url, options...) }
 
 // startBehindLink starts a replica whose way to Redis can fail.
 func (c *cluster) startBehindLink() (*replica, *testkit.Link) {
 	link := testkit.NewLink(c.t, c.redis.Addr)
-	return c.startAt(link.Addr), link
+	return c.startAt("redis://" + link.Addr), link
 }
 
-func (c *cluster) startAt(addr string, options ...option) *replica {
-	store := testkit.Must(redisstore.Open(c.t.Context(), redisstore.Options{URL: "redis://" + addr, LeaseTerm: leaseTerm}))
+func (c *cluster) startAt(url string, options ...option) *replica {
+	store := testkit.Must(redisstore.Open(c.t.Context(), redisstore.Options{URL: url, LeaseTerm: leaseTerm, Logger: c.log}))
 	return serve(c.t, &meddledStore{Store: store, ahead: &c.ahead}, options...)
 }
 

@@ -192,27 +192,6 @@ func TestLostContentIsNeverServedAsTheDocument(t *testing.T) {
 	r2.Expect(http.StatusNoContent, owner, "DELETE /v1/docs/doc", "")
 }
 
-func TestAStoreThatWentBackBeginsANewEpoch(t *testing.T) {
-	t.Parallel()
-	c := newCluster(t)
-	r1 := c.start()
-	a := r1.Join("doc", ann)
-	a.Write("a", "1")
-	keys := c.redis.Keys(t.Context(), "collabhub:{doc}:*").Val()
-	for _, key := range keys {
-		c.redis.Copy(t.Context(), key, key, 1, true)
-	}
-	a.Write("a", "2")
-	for _, key := range keys {
-		c.redis.Del(t.Context(), key)
-	}
-	c.redis.Do(t.Context(), "SWAPDB", 0, 1)
-
-	epoch := a.Welcome.Epoch
-	equal(t, r1.Expect(http.StatusOK, ann, "GET /v1/docs/doc", "").Epoch != epoch, true)
-	a.ExpectClose("unavailable", 1013)
-}
-
 func TestAReadSeesWhatAnotherReplicaAcknowledged(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t)

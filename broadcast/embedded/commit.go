@@ -87,8 +87,8 @@ func (s *Store) Commit(ctx context.Context, doc string, c *broadcast.Commit) (br
 		if err != nil {
 			return err
 		}
-		if head.ID != c.Entry.Previous {
-			outcome.Missed, err = readPage(bucket, c.Expected())
+		if head.ID != c.Expected().ID {
+			outcome.Missed, err = readPage(bucket, c.Expected().Position)
 			return err
 		}
 		outcome.Stored = true
@@ -135,7 +135,10 @@ func store(tx *bolt.Tx, doc string, c *broadcast.Commit, entry []byte) error {
 			return err
 		}
 	}
-	return errors.Join(appendLog(bucket, c.Entry, entry), bucket.Put(headKey, c.Entry.Append(nil)))
+	if c.Over == nil {
+		err = appendLog(bucket, c.Entry, entry)
+	}
+	return errors.Join(err, bucket.Put(headKey, c.Entry.Append(nil)))
 }
 
 func wipe(bucket *bolt.Bucket, extent document.Wipe) error {

@@ -137,3 +137,6 @@ func (s *Store) Watch(doc string, w broadcast.Watcher) (stop func()) {
 
 // Signal has nobody to tell.
 func (s *Store) Signal(string, []byte) {}
+
+// Upsets never yields: the file cannot change under its one process.
+func (s *Store) Upsets() <-chan struct{} { return nil }

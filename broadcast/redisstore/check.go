@@ -1,6 +1,7 @@
 package redisstore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,7 @@ import (
 )
 
 // checkServer refuses a Redis that could lose what it has acknowledged, and names every setting at fault.
-func checkServer(ctx context.Context, client *redis.Client, skipDurability bool) error {
+func (s *Store) checkServer(ctx context.Context, client *redis.Client) error {
 	info := client.InfoMap(ctx)
 	if err := info.Err(); err != nil {
 		return err
@@ -21,15 +22,20 @@ func checkServer(ctx context.Context, client *redis.Client, skipDurability bool)
 	if major, _ := strconv.Atoi(majorText); major < 7 {
 		return fmt.Errorf("it is version %s, and collabhub needs 7.0 or later", version)
 	}
-	if info.Item("Cluster", "cluster_enabled") == "1" || info.Item("Replication", "role") != "master" {
-		return errors.New("collabhub needs the address of a standalone primary")
+	switch {
+	case cmp.Or(info.Item("Server", "redis_mode"), info.Item("Server", "server_mode")) == "sentinel":
+		return errors.New("it is a sentinel; begin the URL with redis+sentinel://")
+	case info.Item("Cluster", "cluster_enabled") == "1" && s.cluster == nil:
+		return errors.New("it is part of a cluster; begin the URL with redis+cluster://")
+	case info.Item("Replication", "role") != "master":
+		return errors.New("it is a replica, and collabhub needs the primary")
 	}
 
 	var problems []error
 	if policy := info.Item("Memory", "maxmemory_policy"); policy != "noeviction" {
 		problems = append(problems, fmt.Errorf("it could evict documents and locks (maxmemory-policy is %s): set `maxmemory-policy noeviction`", policy))
 	}
-	if skipDurability {
+	if s.options.SkipDurabilityCheck {
 		return errors.Join(problems...)
 	}
 	if doubt := durabilityDoubt(ctx, client, info); doubt != "" {

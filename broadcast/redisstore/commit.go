@@ -2,6 +2,7 @@ package redisstore
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -18,31 +19,36 @@ const chunkRows = 1000
 func (s *Store) Commit(ctx context.Context, doc string, c *broadcast.Commit) (broadcast.Outcome, error) {
 	// The list is not among the document's keys. It is written first, so that it may name too many but never too few.
 	if c.Batch.Listed {
-		if err := s.client.ZAdd(ctx, listedKey, redis.Z{Member: doc}).Err(); err != nil {
+		if err := s.onNode(ctx, listedKey, func(n *node) error {
+			return n.usual.do(ctx, &command{Cmd: redis.NewCmd(ctx, "zadd", listedKey, 0, doc), replicated: true})
+		}); err != nil {
 			return broadcast.Outcome{}, fmt.Errorf("list the document: %w", err)
 		}
 	}
-	keys, args := s.commitCall(keysOf(doc), c)
-	reply, err := s.run(ctx, commitScript, keys, args, len(c.Entry.Body) > maxPublished)
+	k := keysOf(doc)
+	keys, args := s.commitCall(k, c)
+	outcome, err := s.run(ctx, k, call{
+		script: s.commitScript, keys: keys, args: args,
+		server: c.Server, replicated: true, large: len(c.Entry.Body) > maxPublished || c.Over != nil,
+	})
+	if errors.Is(err, errOtherServer) {
+		outcome.Missed, err = s.Log(ctx, doc, c.Expected().Position)
+	}
 	if err != nil {
 		return broadcast.Outcome{}, fmt.Errorf("commit: %w", err)
 	}
-	if reply == int64(1) {
-		return broadcast.Outcome{Stored: true}, nil
-	}
-	missed, wait, err := parsePage(reply)
-	return broadcast.Outcome{Missed: missed, Wait: wait}, err
+	return outcome, nil
 }
 
 // commitCall returns the keys and arguments that commit.lua describes.
 func (s *Store) commitCall(k keys, c *broadcast.Commit) (keys []string, args []any) {
 	var expected []byte
-	if c.Entry.Previous != "" {
-		expected = broadcast.Head{Position: c.Expected(), ID: c.Entry.Previous}.Append(nil)
+	if head := c.Expected(); head.ID != "" {
+		expected = head.Append(nil)
 	}
 	keys = append(make([]string, 0, 4), k.head(), k.log())
 	args = append(make([]any, 0, 24),
-		expected, c.Expected().Append(nil), c.Entry.Append(nil),
+		expected, c.Expected().Position.Append(nil), c.Entry.Append(nil),
 		s.Replica(), c.Turn.Milliseconds(), k.channel(s.channelPrefix), c.Entry.Encode(),
 		commitFlags(c), c.KeepUntil.UnixMilli(), c.Batch.Meta, c.Batch.Staged.Parts)
 
@@ -75,6 +81,9 @@ func commitFlags(c *broadcast.Commit) (flags string) {
 	}
 	if c.Entry.Checkpoint() {
 		flags += "c"
+	}
+	if c.Over != nil {
+		flags += "o"
 	}
 	if c.Batch.Retained {
 		flags += "r"

@@ -42,7 +42,8 @@ if not current or (holder and holder ~= replica) then
   local length
   holder, length, behind = first_in(turns)
   deadline = deadline or time + length
-  if turns ~= head.turns then
+  -- Writing even the same makes the WAIT that follows cover an earlier try of this batch.
+  if head.at ~= '' then
     redis.call('HSET', KEYS[1], 'turns', turns, 'deadline', string.format('%d', deadline))
     head.turns = turns
   end
@@ -52,7 +53,7 @@ if not current or (holder and holder ~= replica) then
   end
 end
 
-if staged > 0 and head.sizes[#KEYS] ~= staged then
+if staged > 0 and head.sizes[LAST_KEY] ~= staged then
   return redis.error_reply('ERR the staged parts are not all there')
 end
 
@@ -67,8 +68,10 @@ local position = string.match(at, '^%S+')
 if wiping or expected == '' then
   redis.call('UNLINK', KEYS[2])
 end
-redis.call('XADD', KEYS[2], position, 'e', entry)
-if flag('c') then
+if not flag('o') then
+  redis.call('XADD', KEYS[2], position, 'e', entry)
+end
+if flag('c') or flag('o') then
   if head.mark then
     redis.call('XTRIM', KEYS[2], 'MINID', head.mark)
   end
@@ -90,13 +93,13 @@ while ARGV[i] do
 end
 
 if staged > 0 then
-  redis.call('RENAME', KEYS[#KEYS], KEYS[3])
+  redis.call('RENAME', KEYS[LAST_KEY], KEYS[3])
   redis.call('PERSIST', KEYS[3])
   sizes[3] = staged
 end
 
 local retained = flag('r') or wiping
-for k = 3, #KEYS do
+for k = 3, LAST_KEY do
   local name = name_of(KEYS[k])
   if sizes[k] then
     update(name, sizes[k])
@@ -127,5 +130,5 @@ end
 if #entry > MAX_PUBLISHED then
   entry = string.match(entry, '^[^\n]*')
 end
-redis.call('PUBLISH', channel, 'c' .. (next_holder or '') .. ':' .. next_length .. ' ' .. entry)
+redis.call(PUBLISH, channel, 'c' .. (next_holder or '') .. ':' .. next_length .. ' ' .. entry)
 return 1

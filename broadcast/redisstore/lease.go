@@ -26,7 +26,7 @@ var (
 
 // A lease tells the other replicas that this one lives, and learns the same of them.
 type lease struct {
-	client *redis.Client
+	client redis.Cmdable
 	term   time.Duration
 	log    *zap.Logger
 	latest atomic.Pointer[roster]
@@ -36,6 +36,8 @@ type lease struct {
 type roster struct {
 	self     string
 	replicas []string // sorted
+	// wentBack is set if Redis had lost an earlier renewal.
+	wentBack bool
 	// Redis's clock showed storeTime at about localTime.
 	storeTime, localTime time.Time
 }
@@ -45,7 +47,7 @@ func (r *roster) has(replica string) bool {
 	return found
 }
 
-func newLease(client *redis.Client, term time.Duration, log *zap.Logger) *lease {
+func newLease(client redis.Cmdable, term time.Duration, log *zap.Logger) *lease {
 	return &lease{client: client, term: term, log: log}
 }
 
@@ -72,12 +74,20 @@ func (l *lease) Dead(ctx context.Context, replica string) (bool, error) {
 }
 
 // register takes a lease under a new id.
-func (l *lease) register(ctx context.Context) error { return l.renew(ctx, uuid.NewString(), true) }
+func (l *lease) register(ctx context.Context) error {
+	return l.renew(ctx, &roster{self: uuid.NewString()})
+}
 
-func (l *lease) renew(ctx context.Context, self string, registering bool) error {
+// renew goes on from the last roster, which has no time if there was no lease.
+func (l *lease) renew(ctx context.Context, last *roster) error {
 	ctx, cancel := context.WithTimeout(ctx, max(l.term/4, time.Second))
 	defer cancel()
-	reply, err := leaseScript.Run(ctx, l.client, []string{replicasKey}, self, l.term.Milliseconds(), registering).StringSlice()
+	self := last.self
+	args := []any{self, l.term.Milliseconds(), max(0, last.storeTime.UnixMilli())}
+	for _, replica := range last.replicas {
+		args = append(args, replica)
+	}
+	reply, err := leaseScript.Run(ctx, l.client, []string{replicasKey}, args...).StringSlice()
 	if err != nil {
 		return fmt.Errorf("renew the lease: %w", err)
 	}
@@ -86,7 +96,7 @@ func (l *lease) renew(ctx context.Context, self string, registering bool) error 
 		return fmt.Errorf("read Redis's time: %w", err)
 	}
 	// Dating the reading from its arrival keeps Now behind Redis, so no lock ends early.
-	r := &roster{self: self, replicas: reply[1:], storeTime: time.UnixMicro(micros), localTime: time.Now()}
+	r := &roster{self: self, wentBack: reply[1] != "", replicas: reply[2:], storeTime: time.UnixMicro(micros), localTime: time.Now()}
 	slices.Sort(r.replicas)
 	if !r.has(self) {
 		l.log.Warn("this replica was taken for dead; it continues under a new id, and its clients reconnect")
@@ -97,7 +107,7 @@ func (l *lease) renew(ctx context.Context, self string, registering bool) error 
 }
 
 // keep renews the lease until ctx ends, and tells the watchers what that shows.
-func (l *lease) keep(ctx context.Context, tellAll func(func(broadcast.Watcher))) {
+func (l *lease) keep(ctx context.Context, tellAll func(func(broadcast.Watcher)), wentBack func()) {
 	ticker := time.NewTicker(l.term / renewalsPerTerm)
 	defer ticker.Stop()
 	for reachable := true; ; {
@@ -107,14 +117,16 @@ func (l *lease) keep(ctx context.Context, tellAll func(func(broadcast.Watcher)))
 			return
 		}
 		before := l.latest.Load()
-		err := l.renew(ctx, before.self, false)
+		err := l.renew(ctx, before)
 		switch {
 		case err != nil && reachable && ctx.Err() == nil:
 			l.log.Error("Redis cannot be reached; nothing is acknowledged until it is back", zap.Error(err))
 		case err == nil && !reachable:
 			l.log.Info("Redis is back")
 		}
-		reachable = err == nil
+		if reachable = err == nil; reachable && l.latest.Load().wentBack {
+			wentBack()
+		}
 		if !slices.Equal(before.replicas, l.latest.Load().replicas) {
 			tellAll(broadcast.Watcher.ReplicasChanged)
 		}

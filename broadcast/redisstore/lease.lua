@@ -1,7 +1,9 @@
 #!lua flags=allow-oom
 -- Renews one replica's lease, and evicts those that have run out. KEYS[1] maps
--- each replica to "renewed steady-since". Replies with the time and all replicas.
-local replica, term, registering = ARGV[1], tonumber(ARGV[2]), ARGV[3] == '1'
+-- each replica to "renewed steady-since". The caller gives the time of its last
+-- renewal, or 0 to register, and the replicas that it knew of then. The reply is
+-- the time, whether Redis has lost writes, and all replicas.
+local replica, term, last_renewed = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 
@@ -11,11 +13,26 @@ local function parse(lease)
 end
 
 local own = redis.call('HGET', KEYS[1], replica)
-if own or registering then
-  local renewed, since = parse(own)
+local renewed, since = parse(own)
+local newest = renewed
+if not own then
+  -- Had it been evicted, that was by a replica that renewed later.
+  for _, lease in ipairs(redis.call('HVALS', KEYS[1])) do
+    newest = math.max(newest, (parse(lease)))
+  end
+end
+local went_back = newest < last_renewed or (own and since == 0)
+if went_back then
+  -- The others get a term to come back, and learn from the 0 what has happened.
+  for i = 4, #ARGV do
+    redis.call('HSETNX', KEYS[1], ARGV[i], string.format('%d 0', now))
+  end
+end
+
+if own or went_back or last_renewed == 0 then
   -- After an outage every lease looks overdue, so only a replica that has
   -- been renewing without a break for a whole term may judge the others.
-  if now - renewed > term / 2 then
+  if went_back or now - renewed > term / 2 then
     since = now
   end
   redis.call('HSET', KEYS[1], replica, string.format('%d %d', now, since))
@@ -30,5 +47,6 @@ if own or registering then
 end
 
 local reply = redis.call('HKEYS', KEYS[1])
+table.insert(reply, 1, went_back and 'went back' or '')
 table.insert(reply, 1, time[1] .. string.format('%06d', time[2]))
 return reply

@@ -1,5 +1,5 @@
 -- Shared by the scripts that read a document's log. KEYS[1] is its head, KEYS[2]
--- its log, and any further keys are its tables.
+-- its log, and any further keys up to LAST_KEY are its tables.
 
 local function name_of(table_key)
   return string.sub(table_key, #KEYS[1] - #'head' + 1)
@@ -9,13 +9,13 @@ end
 -- recorded there. HLEN also fails on a key of the wrong type, before any write.
 local function read_head()
   local fields = { 'at', 'turns', 'deadline', 'mark' }
-  for k = 3, #KEYS do
+  for k = 3, LAST_KEY do
     fields[k + 2] = name_of(KEYS[k])
   end
   local values = redis.call('HMGET', KEYS[1], unpack(fields))
   local head = { at = values[1] or '', turns = values[2] or '', deadline = values[3], mark = values[4], sizes = {} }
   local damaged = 0
-  for k = 3, #KEYS do
+  for k = 3, LAST_KEY do
     head.sizes[k] = redis.call('HLEN', KEYS[k])
     if head.sizes[k] ~= (tonumber(values[k + 2]) or 0) then
       damaged = 1

@@ -24,24 +24,39 @@ const (
 func (s *Store) Log(ctx context.Context, doc string, after broadcast.Position) (broadcast.Page, error) {
 	k := keysOf(doc)
 	keys := []string{k.head(), k.log(), k.table(document.Members), k.table(document.Locks)}
-	reply, err := s.run(ctx, logScript, keys, []any{after.Append(nil)}, false)
+	read, err := s.run(ctx, k, call{script: s.logScript, keys: keys, args: []any{after.Append(nil)}})
 	if err != nil {
 		return broadcast.Page{}, fmt.Errorf("read the log: %w", err)
 	}
-	page, _, err := parsePage(reply)
-	return page, err
+	return read.Missed, nil
+}
+
+// atomically runs a transaction on the keys of one document.
+func (s *Store) atomically(ctx context.Context, k keys, queue func(redis.Pipeliner)) error {
+	return s.onNode(ctx, k.head(), func(n *node) error {
+		tx := n.client.TxPipeline()
+		queue(tx)
+		commands, err := tx.Exec(ctx)
+		for _, c := range commands {
+			if redirected(c.Err()) { // which aborts the transaction with another error
+				return c.Err()
+			}
+		}
+		return err
+	})
 }
 
 // Load returns a document's head and all its tables but the parts.
 func (s *Store) Load(ctx context.Context, doc string) (broadcast.Loaded, error) {
 	k := keysOf(doc)
-	tx := s.client.TxPipeline()
-	head := tx.HGetAll(ctx, k.head())
+	var head *redis.MapStringStringCmd
 	tables := map[document.Table]*redis.MapStringStringCmd{}
-	for _, table := range document.PresenceTables {
-		tables[table] = tx.HGetAll(ctx, k.table(table))
-	}
-	if _, err := tx.Exec(ctx); err != nil {
+	if err := s.atomically(ctx, k, func(tx redis.Pipeliner) {
+		head = tx.HGetAll(ctx, k.head())
+		for _, table := range document.PresenceTables {
+			tables[table] = tx.HGetAll(ctx, k.table(table))
+		}
+	}); err != nil {
 		return broadcast.Loaded{}, fmt.Errorf("load: %w", err)
 	}
 
@@ -89,9 +104,11 @@ func (s *Store) ScanParts(ctx context.Context, doc string, row func(key string, 
 		rows = max(minScanRows, min(rows*scanBytes/size, rows*8, maxScanRows))
 	}
 
-	tx := s.client.TxPipeline()
-	recorded, actual := tx.HGet(ctx, k.head(), document.Parts.String()), tx.HLen(ctx, k.table(document.Parts))
-	if _, err := tx.Exec(ctx); err != nil && !errors.Is(err, redis.Nil) {
+	var recorded *redis.StringCmd
+	var actual *redis.IntCmd
+	if err := s.atomically(ctx, k, func(tx redis.Pipeliner) {
+		recorded, actual = tx.HGet(ctx, k.head(), document.Parts.String()), tx.HLen(ctx, k.table(document.Parts))
+	}); err != nil && !errors.Is(err, redis.Nil) {
 		return fmt.Errorf("count the parts: %w", err)
 	}
 	if expected, _ := recorded.Int64(); expected != actual.Val() {

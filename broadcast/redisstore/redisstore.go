@@ -1,4 +1,5 @@
-// Package redisstore keeps documents in Redis 7.0 or later, for any number of replicas.
+// Package redisstore keeps documents in Redis 7.0 or later, or Valkey, for any number of
+// replicas. Redis may stand alone, be watched by Sentinel, or be a Cluster.
 //
 // Each document has a hash for its head and for each table, a stream for its
 // log, and a channel. The stream is the truth; the channel only makes it fast.
@@ -15,7 +16,6 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/maintnotifications"
 	"go.uber.org/zap"
 
 	"github.com/collabhub/collabhub/broadcast"
@@ -27,16 +27,19 @@ const (
 	listedKey   = "collabhub:listed"
 	replicasKey = "collabhub:replicas"
 
-	// callTimeout bounds one round trip. A call that exceeds it has an unknown outcome.
+	// callTimeout is go-redis's bound on one round trip. A call that exceeds it has an unknown outcome.
 	callTimeout = 5 * time.Second
 )
 
 // Options say how to reach Redis.
 type Options struct {
-	// URL is redis://, rediss:// or unix://, as go-redis reads them.
+	// URL begins with redis://, redis+sentinel:// or redis+cluster://, the same with rediss for TLS,
+	// or unix://. It takes go-redis's parameters, and the PEM files tls_ca, tls_cert and tls_key.
 	URL string
 	// SkipDurabilityCheck accepts a server that is not known to fsync every write.
 	SkipDurabilityCheck bool
+	// ReplicaAcks is how many of Redis's own replicas must have a commit before it counts. If nil, all must.
+	ReplicaAcks *int
 	// LeaseTerm is broadcast.LeaseTerm if zero. All replicas need the same one.
 	LeaseTerm time.Duration
 	Logger    *zap.Logger
@@ -44,14 +47,27 @@ type Options struct {
 
 // A Store is one replica's connection to Redis.
 type Store struct {
-	client     *redis.Client
-	log        *zap.Logger
-	pipeline   *pipeline
-	subscriber *subscriber
+	options Options
+	log     *zap.Logger
+	client  redis.UniversalClient
 	*lease
 	// Channels ignore the database number, so their names carry it.
 	channelPrefix string
 
+	logScript, commitScript script
+
+	// One of these two is set.
+	only    *node
+	cluster *redis.ClusterClient
+
+	moved, upsets chan struct{}
+
+	nodesMu   sync.Mutex
+	nodes     map[*redis.Client]*node
+	watchesMu sync.Mutex
+	watches   map[string]*watch // by channel
+
+	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 }
@@ -60,86 +76,89 @@ var _ broadcast.Store = (*Store)(nil)
 
 // Open connects to Redis, checks that it will keep what it is given, and takes a lease.
 func Open(ctx context.Context, options Options) (*Store, error) {
-	client, err := newClient(options.URL)
-	if err != nil {
-		return nil, err
-	}
 	s := &Store{
-		client:        client,
-		log:           cmp.Or(options.Logger, zap.NewNop()),
-		pipeline:      newPipeline(client),
-		channelPrefix: "collabhub:" + strconv.Itoa(client.Options().DB) + ":",
+		options: options, log: cmp.Or(options.Logger, zap.NewNop()),
+		moved: make(chan struct{}, 1), upsets: make(chan struct{}, 1),
+		nodes: map[*redis.Client]*node{}, watches: map[string]*watch{},
 	}
-	s.lease = newLease(client, cmp.Or(options.LeaseTerm, broadcast.LeaseTerm), s.log)
-	s.subscriber = newSubscriber(client, s.Replica, s.log)
-	if err := s.prepare(ctx, options); err != nil {
-		return nil, errors.Join(fmt.Errorf("use Redis at %s: %w", client.Options().Addr, err), client.Close())
-	}
-
-	ctx, s.cancel = context.WithCancel(context.WithoutCancel(ctx))
-	s.running.Go(func() { s.pipeline.run(ctx) })
-	s.running.Go(func() { s.subscriber.run(ctx) })
-	s.running.Go(func() { s.keep(ctx, s.subscriber.tellAll) })
-	return s, nil
-}
-
-func newClient(rawURL string) (*redis.Client, error) {
-	options, err := redis.ParseURL(rawURL)
-	if _, quotesPassword := errors.AsType[*url.Error](err); quotesPassword {
-		return nil, errors.New("the Redis URL is malformed; it looks like redis://user:password@host:6379/0, with special characters percent-encoded")
+	var db int
+	address, err := parseAddress(options.URL)
+	if err == nil {
+		s.client, db, err = address.connect()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("read the Redis URL: %w", err)
 	}
-	// Rooms retry by themselves, knowing what is safe to send twice.
-	options.MaxRetries = -1
-	options.DialerRetries = 1
-	options.ContextTimeoutEnabled = true
-	options.DialTimeout = cmp.Or(options.DialTimeout, callTimeout)
-	options.ReadTimeout = cmp.Or(options.ReadTimeout, callTimeout)
-	options.WriteTimeout = cmp.Or(options.WriteTimeout, callTimeout)
-	// RESP3 would add a check for pushed messages, and so a system call, to every command.
-	options.Protocol = 2
-	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	return redis.NewClient(options), nil
+	s.cluster, _ = s.client.(*redis.ClusterClient)
+	s.channelPrefix = "collabhub:" + strconv.Itoa(db) + ":"
+	s.logScript, s.commitScript = s.newScript("flags=no-writes", logSource), s.newScript("", commitSource)
+	s.lease = newLease(s.client, cmp.Or(options.LeaseTerm, broadcast.LeaseTerm), s.log)
+	s.ctx, s.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	if err := s.prepare(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("use Redis at %s: %w", cmp.Or(address.url.Host, address.url.Path), err), s.Close())
+	}
+	s.running.Go(func() { s.keep(s.ctx, s.tellAll, s.wentBack) })
+	if s.cluster != nil {
+		s.running.Go(s.followCluster)
+	}
+	return s, nil
 }
 
-func (s *Store) prepare(ctx context.Context, options Options) error {
-	if err := checkServer(ctx, s.client, options.SkipDurabilityCheck); err != nil {
-		return err
+func (s *Store) prepare(ctx context.Context) error {
+	primaries, err := s.primaries(ctx)
+	for _, client := range primaries {
+		err = cmp.Or(err, s.checkServer(ctx, client))
 	}
-	stored, err := s.client.SetArgs(ctx, formatKey, broadcast.Format, redis.SetArgs{Mode: "NX", Get: true}).Result()
 	if err == nil {
-		err = broadcast.CheckFormat(stored)
+		err = s.claimFormat(ctx)
 	}
-	if err != nil && !errors.Is(err, redis.Nil) {
+	if err == nil {
+		err = s.register(ctx)
+	}
+	if err != nil {
 		return err
 	}
-	return s.register(ctx)
+	for _, client := range primaries {
+		s.nodes[client] = s.startNode(client)
+	}
+	if s.cluster == nil {
+		s.only = s.nodes[primaries[0]]
+	}
+	return nil
+}
+
+func (s *Store) claimFormat(ctx context.Context) error {
+	stored, err := s.client.SetArgs(ctx, formatKey, broadcast.Format, redis.SetArgs{Mode: "NX", Get: true}).Result()
+	if errors.Is(err, redis.Nil) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return broadcast.CheckFormat(stored)
+}
+
+// wentBack follows a renewal which shows that Redis has lost writes.
+func (s *Store) wentBack() {
+	s.eachNode((*node).unsettle)
+	s.log.Error("Redis has come back without its newest data, or empty. Open documents are restored from the replicas' copies. " +
+		"Any others that it has lost need `collabhub restore` and your backup")
+	_ = s.claimFormat(s.ctx) // the next replica to start does this too
 }
 
 // Close stops using Redis. The lease is left to run out, which gives any
 // remaining clients of this replica the time to resume on another.
 func (s *Store) Close() error {
+	s.nodesMu.Lock()
 	s.cancel()
+	s.nodesMu.Unlock()
 	err := s.client.Close()
 	s.running.Wait()
 	return err
 }
 
-// Ping reports whether Redis answers.
-func (s *Store) Ping(ctx context.Context) error { return s.client.Ping(ctx).Err() }
-
-// Watch subscribes to a document's channel.
-func (s *Store) Watch(doc string, w broadcast.Watcher) (stop func()) {
-	return s.subscriber.watch(keysOf(doc).channel(s.channelPrefix), w)
-}
-
-// Signal publishes a payload, unless Redis is too far behind to take it.
-func (s *Store) Signal(doc string, payload []byte) {
-	channel := keysOf(doc).channel(s.channelPrefix)
-	s.pipeline.post("publish", channel, append([]byte(signalMark+s.Replica()+" "), payload...))
-}
+// Ping reports whether Redis answers; of a cluster, the shard with the leases.
+func (s *Store) Ping(ctx context.Context) error { return s.client.Exists(ctx, replicasKey).Err() }
 
 // keys is a document's hash tag. Escaping keeps braces out of it, so that no id
 // can name another document's keys.

@@ -61,7 +61,7 @@ func (w watcher) Listening()               { w <- "listening" }
 func (w watcher) LeaseLapsed()             {}
 func (w watcher) ReplicasChanged()         {}
 
-func watch(t *testing.T, s *Store) watcher {
+func listen(t *testing.T, s *Store) watcher {
 	w := make(watcher, 100)
 	t.Cleanup(s.Watch("doc", w))
 	w.expect(t, "listening")
@@ -115,7 +115,7 @@ func TestOpenRefusesANewerFormatAndKeepsThePasswordToItself(t *testing.T) {
 func TestLosersTakeTurns(t *testing.T) {
 	server := testkit.StartRedis(t)
 	fast, slow, slower := open(t, server.URL()), open(t, server.URL()), open(t, server.URL())
-	fastHears, slowerHears := watch(t, fast), watch(t, slower)
+	fastHears, slowerHears := listen(t, fast), listen(t, slower)
 	head := commit(t, fast, next(broadcast.Head{}, "1", time.Hour))
 	fastHears.expect(t, "1 1, wait 0s")
 	slowerHears.expect(t, "1 1, wait 0s")
@@ -142,7 +142,7 @@ func TestLosersTakeTurns(t *testing.T) {
 func TestWatchersHearOfTheSameDatabase(t *testing.T) {
 	server := testkit.StartRedis(t)
 	a, b, elsewhere := open(t, server.URL()), open(t, server.URL()), open(t, server.URL()+"/1")
-	aHears, bHears := watch(t, a), watch(t, b)
+	aHears, bHears := listen(t, a), listen(t, b)
 
 	commit(t, elsewhere, next(broadcast.Head{}, "another database", 0))
 	head := commit(t, a, next(broadcast.Head{}, "small", 0))
@@ -234,8 +234,8 @@ func TestOnlyAReplicaThatHasBeenThereForATermEvicts(t *testing.T) {
 	self := l.Replica()
 	ago := func(d time.Duration) int64 { return l.Now().Add(-d).UnixMilli() }
 	evictsAfter := func(ownGap, ownSteady, otherGap time.Duration) bool {
-		server.HSet(t.Context(), replicasKey, self, fmt.Sprint(ago(ownGap), ago(ownSteady)), "other", fmt.Sprint(ago(otherGap), 0))
-		if err := l.renew(t.Context(), self, false); err != nil {
+		server.HSet(t.Context(), replicasKey, self, fmt.Sprint(ago(ownGap), ago(ownSteady)), "other", fmt.Sprint(ago(otherGap), 1))
+		if err := l.renew(t.Context(), &roster{self: self, storeTime: time.UnixMilli(1)}); err != nil {
 			t.Fatal(err)
 		}
 		return testkit.Must(l.Dead(t.Context(), "other"))
@@ -252,7 +252,8 @@ func TestOnlyAReplicaThatHasBeenThereForATermEvicts(t *testing.T) {
 	}
 
 	server.HDel(t.Context(), replicasKey, self)
-	if err := l.renew(t.Context(), self, false); err != nil || l.Replica() == self || !testkit.Must(l.Dead(t.Context(), self)) {
+	server.HSet(t.Context(), replicasKey, "evicter", fmt.Sprint(ago(-time.Minute), 1))
+	if err := l.renew(t.Context(), l.latest.Load()); err != nil || l.Replica() == self || !testkit.Must(l.Dead(t.Context(), self)) {
 		t.Errorf("an evicted replica went on as %s, with error %v", l.Replica(), err)
 	}
 }

@@ -22,38 +22,66 @@ var (
 	logSource string
 	//go:embed commit.lua
 	commitSource string
-
-	logScript    = newScript("flags=no-writes", logSource)
-	commitScript = newScript("", commitSource)
 )
 
 type script struct{ source, hash string }
 
 // newScript adds a shebang, with which a full Redis refuses a script before it starts and not half way.
-func newScript(flags, body string) script {
-	source := fmt.Sprintf("#!lua %s\nlocal PAGE_ENTRIES, MAX_PUBLISHED = %d, %d\n%s\n%s",
-		flags, broadcast.PageEntries, maxPublished, pageSource, body)
+func (s *Store) newScript(flags, body string) script {
+	lastKey := "#KEYS"
+	if s.cluster != nil {
+		lastKey += " - 1"
+	}
+	source := fmt.Sprintf("#!lua %s\nlocal PAGE_ENTRIES, MAX_PUBLISHED, PUBLISH, LAST_KEY = %d, %d, '%s', %s\n%s\n%s",
+		flags, broadcast.PageEntries, maxPublished, s.publishCommand(), lastKey, pageSource, body)
 	return script{source: source, hash: redis.NewScript(source).Hash()}
 }
 
-// run calls a script. A large call takes a connection of its own, so that other documents do not queue behind it.
-func (s *Store) run(ctx context.Context, sc script, keys []string, args []any, large bool) (any, error) {
-	send := func(command, script string) (any, error) {
-		call := append(make([]any, 0, 3+len(keys)+len(args)), command, script, len(keys))
-		for _, key := range keys {
-			call = append(call, key)
-		}
-		call = append(call, args...)
-		if large {
-			return s.client.Do(ctx, call...).Result()
-		}
-		return s.pipeline.do(ctx, call...)
+// A call is a script's keys and arguments, and how it is to be sent.
+type call struct {
+	script
+	keys []string
+	args []any
+	// These two are as in a command.
+	server     string
+	replicated bool
+	large      bool
+}
+
+// run calls a script. Unless it replies with 1, its reply is a page of the log.
+func (s *Store) run(ctx context.Context, k keys, c call) (outcome broadcast.Outcome, err error) {
+	if s.cluster != nil {
+		// Redis refuses a call that names a missing key while its slot is being moved. Without
+		// one, the script would start, and then fail half way on a hash that it had just emptied.
+		c.keys = append(c.keys, k.named("absent"))
 	}
-	reply, err := send("evalsha", sc.hash)
-	if err != nil && redis.HasErrorPrefix(err, "NOSCRIPT") {
-		return send("eval", sc.source)
+	err = s.onNode(ctx, c.keys[0], func(n *node) error {
+		sent, err := c.send(ctx, n, "evalsha", c.hash)
+		if err != nil && redis.HasErrorPrefix(err, "NOSCRIPT") {
+			sent, err = c.send(ctx, n, "eval", c.source)
+		}
+		if err != nil {
+			return err
+		}
+		if outcome.Stored = sent.Val() == int64(1); !outcome.Stored {
+			outcome.Missed, outcome.Wait, err = parsePage(sent.Val())
+			outcome.Missed.Server, outcome.Missed.Settling = sent.server, n.settling()
+		}
+		return err
+	})
+	return outcome, err
+}
+
+func (c *call) send(ctx context.Context, n *node, name, script string) (*command, error) {
+	args := append(make([]any, 0, 3+len(c.keys)+len(c.args)), name, script, len(c.keys))
+	for _, key := range c.keys {
+		args = append(args, key)
 	}
-	return reply, err
+	sent := &command{Cmd: redis.NewCmd(ctx, append(args, c.args...)...), server: c.server, replicated: c.replicated}
+	if c.large {
+		return sent, n.large.do(ctx, sent)
+	}
+	return sent, n.usual.do(ctx, sent)
 }
 
 // parsePage reads the reply of page.lua.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/collabhub/collabhub/internal/document"
 )
 
@@ -18,11 +20,11 @@ func (s *Store) Stage(ctx context.Context, doc, id string, rows []document.Row) 
 	for _, row := range rows {
 		fields = append(fields, row.Key, row.Value)
 	}
-	key, tx := keysOf(doc).staged(id), s.client.TxPipeline()
-	tx.HSet(ctx, key, fields...)
-	tx.PExpire(ctx, key, stagedFor)
-	_, err := tx.Exec(ctx)
-	return err
+	k := keysOf(doc)
+	return s.atomically(ctx, k, func(tx redis.Pipeliner) {
+		tx.HSet(ctx, k.staged(id), fields...)
+		tx.PExpire(ctx, k.staged(id), stagedFor)
+	})
 }
 
 // Unstage drops parts that were set aside, if any are left.

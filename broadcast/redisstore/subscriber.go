@@ -2,6 +2,9 @@ package redisstore
 
 import (
 	"context"
+	"errors"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -27,30 +30,30 @@ const (
 	redialAfter  = 250 * time.Millisecond
 )
 
-// A subscriber keeps one connection subscribed to the channels of the open documents.
+var errRestarted = errors.New("the server may be another one now")
+
+// A subscriber keeps one connection subscribed to the channels of the open documents on its node.
 type subscriber struct {
-	client *redis.Client
-	self   func() string
-	log    *zap.Logger
-	wake   chan struct{}
+	store          *Store
+	client         *redis.Client
+	wake, restarts chan struct{}
 
 	mu       sync.Mutex
 	watchers map[string]broadcast.Watcher
 	// pending holds the channels that Redis has yet to be told about.
 	pending map[string]struct{}
+	// unconfirmed holds those that it has not accepted, or has dropped with their slot.
+	unconfirmed map[string]struct{}
 }
 
-func newSubscriber(client *redis.Client, self func() string, log *zap.Logger) *subscriber {
+func newSubscriber(store *Store, client *redis.Client) *subscriber {
 	return &subscriber{
-		client: client, self: self, log: log, wake: make(chan struct{}, 1),
-		watchers: map[string]broadcast.Watcher{}, pending: map[string]struct{}{},
+		store: store, client: client, wake: make(chan struct{}, 1), restarts: make(chan struct{}, 1),
+		watchers: map[string]broadcast.Watcher{}, pending: map[string]struct{}{}, unconfirmed: map[string]struct{}{},
 	}
 }
 
-func (s *subscriber) watch(channel string, w broadcast.Watcher) (stop func()) {
-	s.set(channel, w)
-	return func() { s.set(channel, nil) }
-}
+func (s *subscriber) restart() { nudge(s.restarts) }
 
 func (s *subscriber) set(channel string, w broadcast.Watcher) {
 	s.mu.Lock()
@@ -59,10 +62,7 @@ func (s *subscriber) set(channel string, w broadcast.Watcher) {
 		delete(s.watchers, channel)
 	}
 	s.pending[channel] = struct{}{}
-	select {
-	case s.wake <- struct{}{}:
-	default:
-	}
+	nudge(s.wake)
 }
 
 func (s *subscriber) watcher(channel string) broadcast.Watcher {
@@ -71,18 +71,10 @@ func (s *subscriber) watcher(channel string) broadcast.Watcher {
 	return s.watchers[channel]
 }
 
-func (s *subscriber) tellAll(tell func(broadcast.Watcher)) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, w := range s.watchers {
-		tell(w)
-	}
-}
-
 func (s *subscriber) run(ctx context.Context) {
 	for {
 		if err := s.connect(ctx); ctx.Err() == nil {
-			s.log.Debug("the subscription has ended, and begins anew", zap.Error(err))
+			s.store.log.Debug("the subscription has ended, and begins anew", zap.Error(err))
 		}
 		select {
 		case <-time.After(redialAfter):
@@ -123,10 +115,19 @@ func (s *subscriber) send(ctx context.Context, pubsub *redis.PubSub) error {
 			if err := pubsub.Ping(ctx); err != nil {
 				return err
 			}
+			s.askAgain()
+		case <-s.restarts:
+			return errRestarted
 		case <-ctx.Done():
 			return nil
 		}
 	}
+}
+
+func (s *subscriber) askAgain() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	maps.Copy(s.pending, s.unconfirmed)
 }
 
 func (s *subscriber) sendPending(ctx context.Context, pubsub *redis.PubSub) error {
@@ -134,36 +135,59 @@ func (s *subscriber) sendPending(ctx context.Context, pubsub *redis.PubSub) erro
 	s.mu.Lock()
 	for channel := range s.pending {
 		if s.watchers[channel] != nil {
-			wanted = append(wanted, channel)
+			wanted, s.unconfirmed[channel] = append(wanted, channel), struct{}{}
 		} else {
 			unwanted = append(unwanted, channel)
+			delete(s.unconfirmed, channel)
 		}
 	}
 	clear(s.pending)
 	s.mu.Unlock()
 
-	if len(unwanted) > 0 {
-		if err := pubsub.Unsubscribe(ctx, unwanted...); err != nil {
-			return err
+	subscribe, unsubscribe, perCommand := pubsub.Subscribe, pubsub.Unsubscribe, 1000
+	if s.store.cluster != nil {
+		subscribe, unsubscribe, perCommand = pubsub.SSubscribe, pubsub.SUnsubscribe, 1 // a command keeps to one slot
+	}
+	var err error
+	for channels := range slices.Chunk(unwanted, perCommand) {
+		if err == nil {
+			err = unsubscribe(ctx, channels...)
 		}
 	}
-	if len(wanted) > 0 {
-		return pubsub.Subscribe(ctx, wanted...)
+	for channels := range slices.Chunk(wanted, perCommand) {
+		if err == nil {
+			err = subscribe(ctx, channels...)
+		}
 	}
-	return nil
+	return err
+}
+
+// confirm takes in Redis's word that a subscription has begun or ended.
+func (s *subscriber) confirm(m *redis.Subscription) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch w := s.watchers[m.Channel]; {
+	case w == nil:
+	case strings.HasSuffix(m.Kind, "unsubscribe"):
+		s.unconfirmed[m.Channel] = struct{}{}
+		nudge(s.store.moved)
+	default:
+		delete(s.unconfirmed, m.Channel)
+		w.Listening()
+	}
 }
 
 func (s *subscriber) receive(ctx context.Context, pubsub *redis.PubSub) error {
 	for {
 		received, err := pubsub.ReceiveTimeout(ctx, silenceLimit)
-		if err != nil {
+		if redirected(err) {
+			nudge(s.store.moved)
+		} else if err != nil {
 			return err
 		}
 		switch m := received.(type) {
 		case *redis.Subscription:
-			if w := s.watcher(m.Channel); w != nil && m.Kind == "subscribe" {
-				w.Listening()
-			}
+			s.confirm(m)
 		case *redis.Message:
 			if w := s.watcher(m.Channel); w != nil {
 				s.deliver(w, m.Payload)
@@ -173,7 +197,7 @@ func (s *subscriber) receive(ctx context.Context, pubsub *redis.PubSub) error {
 }
 
 func (s *subscriber) deliver(w broadcast.Watcher, message string) {
-	self := s.self()
+	self := s.store.Replica()
 	if signal, ok := strings.CutPrefix(message, signalMark); ok {
 		if origin, payload, _ := strings.Cut(signal, " "); origin != self {
 			w.Signalled([]byte(payload))

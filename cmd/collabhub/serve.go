@@ -35,6 +35,7 @@ type serveCommand struct {
 
 	Redis                    string `placeholder:"URL" help:"Keep documents in this Redis, with other replicas. Needs --secret or --jwks."`
 	RedisSkipDurabilityCheck bool   `help:"Accept a Redis that is not known to run AOF with appendfsync always."`
+	RedisReplicaAcks         *int   `placeholder:"N" help:"How many of Redis's own replicas must have an edit before it is acknowledged. By default, all."`
 
 	LockTTL time.Duration `name:"lock-ttl" default:"${LockTTL}" help:"How long an inactive holder keeps a lock that names no TTL."`
 	Log     logFlags      `embed:"" prefix:"log-"`
@@ -51,6 +52,8 @@ func (c *serveCommand) Validate() error {
 		return errors.New("--redis needs --secret or --jwks, the same on every replica")
 	case c.MaxHTTPConnections < 1:
 		return errors.New("--max-http-connections must be at least 1")
+	case c.RedisReplicaAcks != nil && *c.RedisReplicaAcks < 0:
+		return errors.New("--redis-replica-acks cannot be negative")
 	case c.JWKS != "" && (c.Signing.Issuer == "" || c.Signing.Audience == ""):
 		return errors.New("--jwks needs --issuer and --audience")
 	}
@@ -102,7 +105,7 @@ func (c *serveCommand) openStore(ctx context.Context, log *zap.Logger) (broadcas
 	if c.Redis == "" {
 		return embedded.Open(c.Signing.dataDir())
 	}
-	return redisstore.Open(ctx, redisstore.Options{URL: c.Redis, SkipDurabilityCheck: c.RedisSkipDurabilityCheck, Logger: log})
+	return redisstore.Open(ctx, redisstore.Options{URL: c.Redis, SkipDurabilityCheck: c.RedisSkipDurabilityCheck, ReplicaAcks: c.RedisReplicaAcks, Logger: log})
 }
 
 // serve starts the server, and returns when it fails or ctx ends.

@@ -98,6 +98,7 @@ func (s *Saving) Apply(entry []byte) error {
 func (s *Saving) End() (Saved, []Part, error) {
 	saved := Saved{Seq: s.state.Seq, Meta: s.state.Meta, Tables: map[string]savedRows{}}
 	saved.Meta.KeepUntil, saved.Meta.Counted, saved.Meta.CountedAt, saved.Meta.Recount = 0, 0, 0, false
+	saved.Meta.Lineage = Lineage{}
 	for name, table := range s.state.durableTables() {
 		if rows := table.save(); len(rows) > 0 {
 			saved.Tables[name] = rows
@@ -170,7 +171,7 @@ func (b FromBackup) decide(d *Draft, by Author) Result {
 	change.Name, change.Kind, change.Title = by.Name, b.Meta.Kind, &b.Meta.Title
 
 	d.Meta = b.Meta
-	d.Format, d.Epoch, d.KeepUntil = Format, d.id, target.KeepUntil
+	d.Format, d.Epoch, d.KeepUntil, d.Lineage = Format, d.id, target.KeepUntil, target.Lineage
 	d.Fence, d.Permanent = max(d.Fence, target.Fence), d.Permanent || target.Permanent
 	// A count above the one in a resume key tells its holder that the document has been deleted.
 	switch {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"iter"
+	"maps"
 	"slices"
 	"strconv"
 	"unique"
@@ -77,6 +78,8 @@ func (p *partRows) get(key string) (revision, bool) {
 	r, ok := p.byKey[key]
 	return r, ok
 }
+
+func (p *partRows) keys() iter.Seq[string] { return maps.Keys(p.byKey) }
 
 func (p *partRows) put(key string, r revision) {
 	p.count(key, p.byKey[key], -1)

@@ -23,6 +23,9 @@ type Draft struct {
 	arrivals map[string]bool
 	// answered holds the sessions that have an outcome in this draft.
 	answered map[string]bool
+	// repeated is set once a request has been answered from an earlier batch. Storing
+	// another proves that the store's own replicas have that one too.
+	repeated bool
 	wiped    Wipe
 	staged   Staged
 	skipped  int64
@@ -56,7 +59,7 @@ func (d *Draft) amend(more *Change) {
 
 // Empty reports whether the draft has nothing to store.
 func (d *Draft) Empty() bool {
-	return len(d.changes) == 0 && d.Meta == d.before.Meta &&
+	return len(d.changes) == 0 && !d.repeated && d.Meta == d.before.Meta &&
 		len(d.sessions.undo)+len(d.outcomes.undo)+len(d.receipts.undo)+len(d.invitations.undo) == 0
 }
 
@@ -81,6 +84,9 @@ type Batch struct {
 func (d *Draft) Batch() *Batch {
 	if d.Epoch == "" {
 		d.Epoch = d.id
+	}
+	if d.Origin == "" {
+		d.Origin = d.id
 	}
 	d.Recount = d.Recount || d.Counted != d.Unlisted()
 	d.keep(d.at + ResumeFor.Milliseconds())

@@ -65,7 +65,7 @@ func (Delete) needs() Role { return Owner }
 func (Delete) decide(d *Draft, by Author) Result {
 	d.dismissEveryone(by.Owner, lock.Deleted)
 	d.Meta = Meta{
-		Format: Format, Epoch: d.Epoch, Kind: Plain, Fence: d.Fence, KeepUntil: d.KeepUntil,
+		Format: Format, Epoch: d.Epoch, Kind: Plain, Fence: d.Fence, KeepUntil: d.KeepUntil, Lineage: d.Lineage,
 		Deleted: true, Deletions: d.Deletions + 1, Permanent: true,
 	}
 	d.wipe(WipeEverything)

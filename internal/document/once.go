@@ -1,6 +1,7 @@
 package document
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,6 +37,7 @@ func outcomeOf(id int64, result Result) outcome {
 }
 
 func (d *Draft) repeat(o outcome, r Request) Result {
+	d.repeated = true
 	result := Result{Seq: o.Seq}
 	if o.Code != "" {
 		result.Refusal = &Refusal{Code: o.Code, Message: o.Message, Locks: o.Locks}
@@ -129,6 +131,18 @@ func (r outcomeRows) get(key string) ([]outcome, bool) {
 		return slots[slot], true
 	}
 	return nil, false
+}
+
+func (r outcomeRows) keys() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for session, slots := range r {
+			for slot := range slots {
+				if slots[slot] != nil && !yield(slotKey(session, slot)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (r outcomeRows) put(key string, outcomes []outcome) {

@@ -20,6 +20,9 @@ type Join struct {
 	// Fresh is used unless Resume is usable.
 	Fresh  Ticket
 	Resume *Ticket
+	// Epoch and Seen are where the client says that it has got to. Seen may be nil.
+	Epoch string
+	Seen  *int64
 }
 
 func (Join) needs() Role { return Reader }
@@ -31,7 +34,7 @@ func (j Join) decide(d *Draft, by Author) Result {
 		if j.Resume.Deletions < d.Deletions {
 			return Result{Refusal: RefuseDeleted()}
 		}
-		if old := d.Session(j.Resume.Session); old.User == by.User && old.Secret == j.Resume.Secret {
+		if old := d.Session(j.Resume.Session); old.User == by.User && old.Secret == j.Resume.Secret && d.checkHorizon(old, j) {
 			session, resumed = old, true
 		}
 	}
@@ -45,7 +48,7 @@ func (j Join) decide(d *Draft, by Author) Result {
 		session.Unlisted = d.sessions.rows.listedReaders >= ListedReaders
 	}
 	session.Generation++
-	session.Status, session.Replica, session.Until = Connected, j.Replica, 0
+	session.Status, session.Replica, session.Until, session.Horizon = Connected, j.Replica, 0, 0
 	return Result{Session: d.identify(before, session, by.Name, by.Role), Resumed: resumed}
 }
 

@@ -1,6 +1,8 @@
 package document
 
 import (
+	"iter"
+	"maps"
 	"math"
 	"time"
 )
@@ -63,6 +65,8 @@ func (r *receiptRows) put(key string, value receipt) {
 	r.byKey[key] = value
 	r.earliest = min(r.earliest, value.Until)
 }
+
+func (r *receiptRows) keys() iter.Seq[string] { return maps.Keys(r.byKey) }
 
 func (r *receiptRows) remove(key string) { delete(r.byKey, key) }
 

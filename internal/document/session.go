@@ -44,6 +44,9 @@ type Session struct {
 	Unlisted   bool   `json:"unlisted,omitzero"`
 	// Invitation is the one that a guest came by.
 	Invitation string `json:"invitation,omitzero"`
+	// Horizon, unless zero, is the first seq after a move to another server that the client has not
+	// been seen to follow. If it knows that seq, it knows it from a history that was lost.
+	Horizon int64 `json:"horizon,omitzero"`
 }
 
 // Holds reports whether the connection of this generation speaks for the session.
@@ -81,6 +84,8 @@ func (r *sessionRows) get(id string) (Session, bool) {
 	s, ok := r.byID[id]
 	return s, ok
 }
+
+func (r *sessionRows) keys() iter.Seq[string] { return maps.Keys(r.byID) }
 
 func (r *sessionRows) put(id string, s Session) {
 	r.remove(id)

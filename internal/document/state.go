@@ -8,6 +8,7 @@ package document
 
 import (
 	"fmt"
+	"iter"
 
 	"github.com/collabhub/collabhub/internal/rawjson"
 	"github.com/collabhub/collabhub/lock"
@@ -39,6 +40,7 @@ type Meta struct {
 	Counted   int   `json:"counted,omitzero"`
 	CountedAt int64 `json:"countedAt,omitzero"`
 	Recount   bool  `json:"recount,omitzero"`
+	Lineage
 }
 
 // ParseMeta decodes a stored Meta. No bytes are a document that nobody has used.
@@ -116,4 +118,5 @@ type lockRows struct{ *lock.Table }
 
 func (r lockRows) get(key string) (lock.Lock, bool) { return r.Get(key) }
 func (r lockRows) put(_ string, l lock.Lock)        { r.Put(l) }
+func (r lockRows) keys() iter.Seq[string]           { return r.Keys() }
 func (r lockRows) remove(key string)                { r.Remove(key) }

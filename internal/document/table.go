@@ -1,6 +1,8 @@
 package document
 
 import (
+	"iter"
+	"maps"
 	"slices"
 
 	"github.com/collabhub/collabhub/internal/rawjson"
@@ -42,6 +44,7 @@ type Row struct {
 type table interface {
 	restore(key string, value []byte) error
 	changed() []Row
+	all() []Row
 	rollback()
 	settle()
 }
@@ -83,6 +86,7 @@ type rows[V any] interface {
 	get(key string) (V, bool)
 	put(key string, value V)
 	remove(key string)
+	keys() iter.Seq[string]
 }
 
 // plainRows need no index.
@@ -93,6 +97,7 @@ func (r plainRows[V]) get(key string) (V, bool) {
 	return value, ok
 }
 func (r plainRows[V]) put(key string, value V) { r[key] = value }
+func (r plainRows[V]) keys() iter.Seq[string]  { return maps.Keys(r) }
 func (r plainRows[V]) remove(key string)       { delete(r, key) }
 
 // A journal records the changes made to its rows, so that a draft can be
@@ -138,6 +143,14 @@ func (j *journal[V, R]) settle() { j.undo = nil }
 
 func (j *journal[V, R]) changed() []Row {
 	return j.encodeChanged(func(value V) []byte { return rawjson.Marshal(&value) })
+}
+
+func (j *journal[V, R]) all() (rows []Row) {
+	for key := range j.rows.keys() {
+		value, _ := j.rows.get(key)
+		rows = append(rows, Row{key, rawjson.Marshal(&value)})
+	}
+	return rows
 }
 
 func (j *journal[V, R]) encodeChanged(encode func(V) []byte) []Row {

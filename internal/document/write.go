@@ -50,7 +50,7 @@ func (w Write) decide(d *Draft, by Author) Result {
 }
 
 func (w Write) check(d *Draft, by Author) (edit, *Refusal) {
-	if w.Epoch != "" && w.Epoch != d.Epoch {
+	if w.Epoch != "" && !d.continues(w.Epoch, w.Base) {
 		return edit{}, Refuse(Conflict, "the document has another epoch now; read it again")
 	}
 	if w.Base > d.Seq {

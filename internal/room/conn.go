@@ -98,12 +98,16 @@ func (r *room) dismiss(goodbye wire.Goodbye) {
 	for session := range r.cursors {
 		r.dropCursor(session)
 	}
+	r.withholding, r.withheld = false, nil
 }
 
 // reviewSessions closes the sockets that no longer speak for their sessions.
 func (r *room) reviewSessions(effects document.Effects) {
 	if effects.Wiped != document.WipeNothing {
 		r.dismiss(r.goodbyeFor(document.Session{}, 0))
+	} else if len(r.conns) > 0 && r.epoch != r.state.Epoch {
+		r.dismiss(wire.Resync) // they resume, and so learn of the new epoch
+		r.checkOrphans = true
 	}
 	for _, id := range effects.Sessions {
 		r.checkLeases = true

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/collabhub/collabhub/broadcast"
 	"github.com/collabhub/collabhub/internal/document"
 )
@@ -25,14 +23,23 @@ func (r *room) decide() error {
 			return err
 		}
 	}
+	if r.unsettled() {
+		return nil
+	}
 	dead, err := r.deadReplicas()
 	if err != nil {
 		return err
 	}
 
-	started, id, calls := time.Now(), uuid.NewString(), r.nextBatch()
-	draft := r.state.Begin(id, r.store.Now(), r.settings)
-	r.keepHouse(draft, dead)
+	started, now, calls := time.Now(), r.store.Now(), r.nextBatch()
+	id := r.head.NextID(now)
+	draft := r.state.Begin(id, now, r.settings)
+	mending := r.repair != noRepair || r.mustMove()
+	if mending {
+		r.mend(draft)
+	} else {
+		r.keepHouse(draft, dead)
+	}
 	results := make([]document.Result, len(calls))
 	for i, c := range calls {
 		switch {
@@ -48,9 +55,19 @@ func (r *room) decide() error {
 		return r.answerUnchanged(calls, results)
 	}
 
+	if r.head.ID == "" {
+		draft.Server = r.server
+	}
+	if draft.Server != r.server {
+		// A document that is only read need not move, so this is put off until something is to be stored.
+		draft.Discard()
+		r.moving = true
+		return r.decide()
+	}
+
 	batch := draft.Batch()
 	commit := &broadcast.Commit{
-		Entry: r.head.Next(id, draft.Seq, batch.Entry), Batch: batch,
+		Entry: r.head.Next(id, draft.Seq, batch.Entry), Batch: batch, Server: r.server,
 		KeepUntil: time.UnixMilli(draft.KeepUntil), Permanent: draft.Permanent,
 	}
 	// All replicas sweep at the same moment, and it does not matter whose sweep wins.
@@ -68,13 +85,18 @@ func (r *room) decide() error {
 	}
 	draft.Keep()
 	r.head, r.queued, r.repair = commit.Entry.Head, false, noRepair
+	r.noteServer()
 	r.broadcast(batch.Effects)
+	if mending {
+		r.reviewSessions(batch.Effects)
+		return nil
+	}
 	return r.conclude(calls, results, batch.Effects)
 }
 
 // nextBatch returns the waiting calls that go together.
 func (r *room) nextBatch() []*call {
-	if r.repair != noRepair {
+	if r.repair != noRepair || r.mustMove() {
 		return nil
 	}
 	size := 0
@@ -109,9 +131,8 @@ func (r *room) deadReplicas() (dead []string, err error) {
 
 // keepHouse makes the changes that nobody asks for, so that no request meets a ghost.
 func (r *room) keepHouse(draft *document.Draft, dead []string) {
-	if r.repair != noRepair {
-		draft.Reset(r.repair == resetEpoch)
-		return
+	if r.withholding {
+		r.vouch(draft)
 	}
 	draft.Sweep()
 	for _, replica := range dead {
@@ -133,7 +154,7 @@ func (r *room) answerUnchanged(calls []*call, results []document.Result) error {
 		if err := r.catchUp(); err != nil {
 			return err
 		}
-		if r.state != state || r.head != head {
+		if r.state != state || r.head != head || r.unsettled() {
 			return r.decide()
 		}
 	}
@@ -155,7 +176,7 @@ func (r *room) commit(c *broadcast.Commit) (broadcast.Outcome, error) {
 	}
 	// Until something has taken its place, the first attempt may still arrive.
 	missed := outcome.Missed.Entries
-	if len(missed) == 0 || missed[0].Previous != c.Entry.Previous {
+	if len(missed) == 0 || missed[0].Previous != c.Entry.Previous || outcome.Missed.Server != c.Server {
 		return broadcast.Outcome{}, errUnknownOutcome
 	}
 	if missed[0].ID == c.Entry.ID {
@@ -167,6 +188,7 @@ func (r *room) commit(c *broadcast.Commit) (broadcast.Outcome, error) {
 // conclude tells everyone concerned about a batch that is stored, or needed no storing.
 func (r *room) conclude(calls []*call, results []document.Result, effects document.Effects) error {
 	r.checkLeases, r.checkOrphans = false, false
+	r.release()
 	var arrivals []arrival
 	for i, c := range calls {
 		if c.joining != nil && results[i].Refusal == nil {

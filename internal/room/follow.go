@@ -11,15 +11,6 @@ import (
 	"github.com/collabhub/collabhub/internal/wire"
 )
 
-// A repair is what must be committed before anything else, because the store has lost data.
-type repair int
-
-const (
-	noRepair repair = iota
-	resetPresence
-	resetEpoch
-)
-
 // follow brings the state up to what the room has heard of.
 func (r *room) follow(notices []notice) error {
 	if r.state == nil {
@@ -49,6 +40,14 @@ func (r *room) load() error {
 	if err != nil {
 		return err
 	}
+	if r.exhumed != nil {
+		return r.loadOverGrave(loaded)
+	}
+	return r.adopt(loaded)
+}
+
+// adopt makes what the store has the room's copy.
+func (r *room) adopt(loaded broadcast.Loaded) error {
 	state, err := restore(loaded)
 	if err != nil {
 		r.checkOrphans = false // trying again will not help, so the room may go
@@ -60,10 +59,9 @@ func (r *room) load() error {
 			r.log.Warn("the store has lost members or locks; all sessions of the document begin anew", zap.String("doc", r.doc))
 		}
 	}
-	r.state, r.head = state, loaded.Head
-	r.checkLeases, r.checkOrphans = true, true
-	r.caughtUp()
-	return nil
+	r.state, r.head, r.witnessed, r.disputed = state, loaded.Head, "", state.Epoch
+	r.checkLeases, r.checkOrphans, r.behind = true, true, true
+	return r.catchUp() // which also says what server that was
 }
 
 func restore(loaded broadcast.Loaded) (*document.State, error) {
@@ -88,7 +86,9 @@ func (r *room) loadContent() error {
 		state := r.state
 		err := state.LoadContent(r.scanParts)
 		if err == nil {
+			r.scanned = state
 			err = r.catchUp()
+			r.scanned = nil
 		}
 		if err != nil {
 			state.DropContent()
@@ -108,45 +108,28 @@ func (r *room) catchUp() error {
 
 // absorb applies a page of the log that was just read, and any pages that follow it.
 func (r *room) absorb(page broadcast.Page) error {
+	if page.Server != r.server && r.scanned != nil {
+		r.scanned.DropContent() // it may be part one server's and part another's
+	}
+	r.server, r.settlesAt = page.Server, time.Now().Add(page.Settling)
 	for _, entry := range page.Entries {
 		if entry.Previous != r.head.ID {
 			// Either the log has been trimmed past our head, or it is another history.
-			return r.reload(entry.Start() <= r.head.Offset)
+			return r.reconcile(entry.Start() <= r.head.Offset)
 		}
 		if err := r.apply(entry); err != nil {
 			return err
 		}
 	}
 	switch {
-	case page.Head == r.head && page.Damaged && r.repair == noRepair:
-		return r.reload(false)
-	case page.Head == r.head:
-		r.caughtUp()
+	case page.Head == r.head && (!page.Damaged || r.repair >= resetPresence):
+		r.behind, r.verified, r.checkedAt, r.stranded = false, len(r.waiting), time.Now(), false
+		r.noteServer()
 		return nil
-	case len(page.Entries) == 0:
-		return r.reload(page.Head.Offset <= r.head.Offset)
+	case page.Head == r.head || len(page.Entries) == 0:
+		return r.reconcile(page.Head != r.head && page.Head.Offset <= r.head.Offset)
 	}
 	return r.catchUp()
-}
-
-func (r *room) caughtUp() {
-	r.behind, r.verified, r.checkAt = false, len(r.waiting), time.Now().Add(checkEvery)
-}
-
-// reload starts again from the store. Clients resume, and get what they lack as a snapshot.
-func (r *room) reload(forked bool) error {
-	before := r.state.Meta
-	r.unload()
-	if err := r.load(); err != nil {
-		return err
-	}
-	if forked && before.Permanent {
-		r.log.Error("the store has lost changes that it had acknowledged; the document begins a new epoch", zap.String("doc", r.doc))
-	}
-	if forked && r.state.Epoch == before.Epoch {
-		r.repair = resetEpoch
-	}
-	return nil
 }
 
 func (r *room) unload() {
@@ -165,11 +148,14 @@ func (r *room) apply(entry broadcast.Entry) error {
 		return err
 	}
 	r.head = entry.Head
-	if effects.Wiped != document.WipeNothing && r.repair == resetPresence {
+	r.noteServer()
+	if effects.Wiped != document.WipeNothing && r.repair == resetPresence || r.repair == newEpoch && r.state.Epoch != r.disputed {
 		r.repair = noRepair
 	}
 	for _, id := range effects.Sessions {
-		r.checkOrphans = r.checkOrphans || r.orphaned(r.state.Session(id))
+		session := r.state.Session(id)
+		r.checkOrphans = r.checkOrphans || r.orphaned(session)
+		r.withholding = r.withholding || session.Horizon != 0 && r.conns[id] != nil
 	}
 	r.broadcast(effects)
 	r.reviewSessions(effects)
@@ -178,6 +164,10 @@ func (r *room) apply(entry broadcast.Entry) error {
 
 func (r *room) broadcast(effects document.Effects) {
 	if len(r.conns) == 0 || effects.Skipped > 0 {
+		return
+	}
+	if r.withholding {
+		r.withheld = append(r.withheld, effects.Changes...)
 		return
 	}
 	for _, change := range effects.Changes {

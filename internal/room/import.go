@@ -72,25 +72,28 @@ func (g *Registry) switchToStaged(ctx context.Context, doc string, produce func(
 type stager struct {
 	*Registry
 	document.Staged
-	doc               string
-	rows              []document.Row
-	bytes, bytesSoFar int
-	deleted           int // parts, which count towards no limit
-	refusal           *document.Refusal
+	doc         string
+	rows        []document.Row
+	unflushed   int // bytes
+	live, bytes int // of the parts that are not deleted
+	refusal     *document.Refusal
 }
 
 var errRefused = errors.New("refused")
 
 func (s *stager) add(ctx context.Context, part document.Part) error {
-	if s.Parts++; part.Value == nil {
-		s.deleted++
-	} else {
-		s.bytes += len(part.Key) + len(part.Value)
+	if part.Value != nil {
+		s.live, s.bytes = s.live+1, s.bytes+len(part.Key)+len(part.Value)
 	}
-	if s.refusal = s.settings.CheckSize(s.Parts-s.deleted, s.bytes); s.refusal != nil {
+	if s.refusal = s.settings.CheckSize(s.live, s.bytes); s.refusal != nil {
 		return errRefused
 	}
-	if s.rows = append(s.rows, part.Row()); len(s.rows) < stageRows && s.bytes-s.bytesSoFar < stageBytes {
+	return s.addRow(ctx, part.Row())
+}
+
+func (s *stager) addRow(ctx context.Context, row document.Row) error {
+	s.Parts, s.unflushed = s.Parts+1, s.unflushed+len(row.Key)+len(row.Value)
+	if s.rows = append(s.rows, row); len(s.rows) < stageRows && s.unflushed < stageBytes {
 		return nil
 	}
 	return s.flush(ctx)
@@ -109,6 +112,6 @@ func (s *stager) flush(ctx context.Context) error {
 		s.refusal = unavailable()
 		return errRefused
 	}
-	s.rows, s.bytesSoFar = s.rows[:0], s.bytes
+	s.rows, s.unflushed = s.rows[:0], 0
 	return nil
 }

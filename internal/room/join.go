@@ -38,7 +38,7 @@ func (g *Registry) Join(doc string, hello Hello) (*Conn, *wire.Goodbye) {
 	join := document.Join{Replica: g.store.Replica()}
 	join.Fresh, j.secret = newTicket()
 	if hello.Resume != nil {
-		join.Resume = parseKey(hello.Resume.Key)
+		join.Resume, join.Epoch, join.Seen = parseKey(hello.Resume.Key), hello.Resume.Epoch, hello.Resume.Seq
 	}
 	c := &call{request: document.Request{Author: hello.Author, Action: join}, joining: j}
 	c.done = func(_ *document.State, result document.Result) { j.refuse(wire.GoodbyeFor(result.Refusal)) }
@@ -129,7 +129,7 @@ func (r *room) attach(a arrival, seq int64, presence []byte, catchUp iter.Seq[[]
 	ownCursor, limits := r.cursors[session.Session], &r.settings.Limits
 
 	c := &Conn{room: r, client: a.Client, author: session.Author(), subscriber: fanout.Subscriber{Session: session.Session, Sink: a.Client}}
-	r.conns[session.Session] = c
+	r.conns[session.Session], r.epoch = c, r.state.Epoch
 	r.feed.Attach(&c.subscriber, func(yield func([]byte) bool) {
 		if !yield(welcome.Encode(limits, presence)) {
 			return

@@ -30,12 +30,15 @@ type Registry struct {
 
 	mu    sync.Mutex
 	rooms map[string]*room
+	graveyard
 }
 
 // NewRegistry returns a registry with no open rooms.
 func NewRegistry(store broadcast.Store, settings *document.Settings, log *zap.Logger) *Registry {
 	ctx, cancel := context.WithCancel(context.Background())
-	return &Registry{store: store, settings: settings, log: log, ctx: ctx, cancel: cancel, rooms: map[string]*room{}}
+	g := &Registry{store: store, settings: settings, log: log, ctx: ctx, cancel: cancel, rooms: map[string]*room{}}
+	go g.guardGraves()
+	return g
 }
 
 // Close refuses new calls, and returns when the rooms have answered the rest and their sockets have left.
@@ -85,6 +88,7 @@ func (g *Registry) retire(r *room) bool {
 		return false
 	}
 	delete(g.rooms, r.doc)
+	r.bury()
 	r.charge(0)
 	r.stopWatching()
 	return true

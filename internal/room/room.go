@@ -30,6 +30,7 @@ type room struct {
 
 	state *document.State // nil until loaded
 	head  broadcast.Head
+	recovery
 
 	conns   map[string]*Conn  // by session
 	cursors map[string][]byte // every member's latest, by session
@@ -47,7 +48,7 @@ type room struct {
 	lastCommit time.Duration // how long the store took
 	failing    bool
 	resumeAt   time.Time // when the wait for a turn, or after a failure, ends
-	checkAt    time.Time
+	checkedAt  time.Time // when the copy was last found to be the store's
 	usedAt     time.Time
 }
 
@@ -56,6 +57,7 @@ func newRoom(g *Registry, doc string) *room {
 	r.inbox.wake = make(chan struct{}, 1)
 	r.stopWatching = g.store.Watch(doc, &r.inbox)
 	r.usedAt = time.Now()
+	r.exhume()
 	return r
 }
 
@@ -75,7 +77,7 @@ func (r *room) run() {
 		}
 		r.feed.Flush()
 		r.account()
-		if r.unused() && r.retire(r) {
+		if r.unused() && r.safeToDrop() && r.retire(r) {
 			return
 		}
 		if sleep := r.sleepTime(); sleep > 0 {
@@ -94,7 +96,7 @@ func (r *room) step(m mail) error {
 	for _, c := range m.calls {
 		r.enqueue(c)
 	}
-	r.behind = r.behind || m.listening || m.missed || !now.Before(r.checkAt)
+	r.behind = r.behind || m.listening || m.missed || now.Sub(r.checkedAt) >= checkEvery
 	r.checkLeases = r.checkLeases || m.listening || m.replicasChanged
 	if m.leaseLapsed && len(r.conns) > 0 {
 		// Their locks may have new holders by now, and another replica may be able to serve them.
@@ -113,7 +115,7 @@ func (r *room) step(m mail) error {
 		}
 	}
 	r.relayCursors(m)
-	if resting || !r.failing && time.Now().Before(r.resumeAt) {
+	if resting || r.unsettled() || !r.failing && time.Now().Before(r.resumeAt) {
 		return nil
 	}
 	if r.owesWork() {
@@ -123,22 +125,28 @@ func (r *room) step(m mail) error {
 		}
 	}
 	r.recovered()
+	if len(r.conns) > 0 && !r.state.HasContent() && r.share.tooMuch == 0 {
+		return r.loadContent() // an open document is one that can be put back
+	}
 	return nil
 }
 
 func (r *room) owesWork() bool {
-	return len(r.waiting) > 0 || r.queued || r.repair != noRepair || r.checkLeases || r.checkOrphans ||
+	return len(r.waiting) > 0 || r.queued || r.repair != noRepair || r.checkLeases || r.checkOrphans || r.owesRecovery() ||
 		r.state.Due() <= r.store.Now().UnixMilli()
 }
 
 func (r *room) sleepTime() time.Duration {
+	if wait := time.Until(r.settlesAt); wait > 0 && r.unsettled() {
+		return wait
+	}
 	if wait := time.Until(r.resumeAt); wait > 0 || r.state == nil {
 		return wait
 	}
 	if r.behind || r.owesWork() {
 		return 0
 	}
-	sleep := time.Until(r.checkAt)
+	sleep := checkEvery - time.Since(r.checkedAt)
 	if len(r.conns) == 0 {
 		sleep = min(sleep, unloadAfter-time.Since(r.usedAt))
 	}

@@ -5,7 +5,10 @@ package testkit
 import (
 	"context"
 	"net"
+	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,6 +22,13 @@ const patience = time.Minute
 type Redis struct {
 	*redis.Client
 	Addr string
+	// Dir holds its data.
+	Dir string
+	// Process is the latest to have been started.
+	Process *Process
+
+	t    testing.TB
+	args []string
 }
 
 // URL returns the address as a hub takes it.
@@ -27,9 +37,20 @@ func (r *Redis) URL() string { return "redis://" + r.Addr }
 // StartRedis runs a durable redis-server on a free port. Arguments override its settings.
 func StartRedis(t testing.TB, args ...string) *Redis {
 	t.Helper()
+	return startRedis(t, func(_ string, place []string) []string { return slices.Concat(place, durable, args) })
+}
+
+var durable = []string{"--save", "", "--appendonly", "yes", "--appendfsync", "always", "--repl-diskless-sync-delay", "0"}
+
+func startRedis(t testing.TB, args func(dir string, place []string) []string) *Redis {
+	t.Helper()
 	// Another process may take the port between our finding it and Redis's binding it.
 	for range 5 {
-		if r := tryRedis(t, args); r != nil {
+		r := &Redis{Addr: "127.0.0.1:" + FreePort(t), Dir: t.TempDir(), t: t}
+		r.Client = redis.NewClient(&redis.Options{Addr: r.Addr})
+		t.Cleanup(func() { _ = r.Close() })
+		r.args = args(r.Dir, []string{"--bind", "127.0.0.1", "--port", r.Port(), "--dir", r.Dir})
+		if r.start() {
 			return r
 		}
 	}
@@ -37,20 +58,36 @@ func StartRedis(t testing.TB, args ...string) *Redis {
 	return nil
 }
 
-func tryRedis(t testing.TB, args []string) *Redis {
-	listener := listen(t)
-	addr := listener.Addr().String()
-	_ = listener.Close()
-	_, port, _ := net.SplitHostPort(addr)
-
-	defaults := []string{"--bind", "127.0.0.1", "--port", port, "--dir", t.TempDir(), "--save", "", "--appendonly", "yes", "--appendfsync", "always"}
-	process := Start(t, exec.CommandContext(context.WithoutCancel(t.Context()), "redis-server", append(defaults, args...)...))
-	if _, ok := process.Line("Ready to accept connections"); !ok {
-		return nil
+func (r *Redis) start() bool {
+	r.Process = Start(r.t, exec.CommandContext(context.WithoutCancel(r.t.Context()), "redis-server", r.args...))
+	ready := "Ready to accept connections"
+	if slices.Contains(r.args, "--sentinel") {
+		ready = "+monitor"
 	}
-	r := &Redis{Client: redis.NewClient(&redis.Options{Addr: addr}), Addr: addr}
-	t.Cleanup(func() { _ = r.Close() })
-	return r
+	_, ok := r.Process.Line(ready)
+	return ok
+}
+
+// Port returns the port of Addr.
+func (r *Redis) Port() string { return strings.TrimPrefix(r.Addr, "127.0.0.1:") }
+
+// Kill ends the server as a crash would.
+func (r *Redis) Kill() {
+	r.Process.Signal(os.Kill)
+	r.Process.Wait()
+}
+
+// Revive starts it again, on the same port and with whatever is in Dir.
+func (r *Redis) Revive() {
+	Eventually(r.t, "Redis has its port again", r.start)
+}
+
+// FreePort returns a port that was free just now.
+func FreePort(t testing.TB) string {
+	listener := listen(t)
+	_, port, _ := net.SplitHostPort(listener.Addr().String())
+	_ = listener.Close()
+	return port
 }
 
 func listen(t testing.TB) net.Listener {

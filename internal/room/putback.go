@@ -1,0 +1,60 @@
+package room
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+	"go.uber.org/zap"
+
+	"github.com/collabhub/collabhub/broadcast"
+	"github.com/collabhub/collabhub/internal/document"
+)
+
+// maxPatchBytes bounds the parts that go back in one commit. Beyond it, all of them are staged.
+const maxPatchBytes = 4 << 20
+
+// putBack makes the store's document the same as the copy, head and all, so that to every other
+// room with this copy nothing has happened. A room whose copy is longer still will do the same again.
+func (r *room) putBack(over broadcast.Head, stored document.Meta) error {
+	batch, since := r.state.Copy(), over.Seq
+	if over == r.head || stored.Origin != r.state.Origin || !r.state.Patches(stored) {
+		batch.Wiped, since = document.WipeEverything, -1
+	}
+	size := 0
+	for row := range r.state.PartsSince(since) {
+		if size += len(row.Key) + len(row.Value); size > maxPatchBytes {
+			break
+		}
+		batch.Rows[document.Parts] = append(batch.Rows[document.Parts], row)
+	}
+	if size > maxPatchBytes {
+		s := &stager{Registry: r.Registry, doc: r.doc, Staged: document.Staged{ID: uuid.NewString()}}
+		defer func() { _ = r.store.Unstage(r.ctx, r.doc, s.ID) }() // the stores also do this by themselves, later
+		var err error
+		for row := range r.state.PartsSince(-1) {
+			if err = s.addRow(r.ctx, row); err != nil {
+				break
+			}
+		}
+		if cmp.Or(err, s.flush(r.ctx)) != nil {
+			return errors.New("the store has lost the document, and does not take it back")
+		}
+		batch.Wiped, batch.Staged, batch.Rows[document.Parts] = document.WipeForStaged, s.Staged, nil
+	}
+
+	outcome, err := r.store.Commit(r.ctx, r.doc, &broadcast.Commit{
+		Entry: broadcast.Entry{Head: r.head}, Over: &over, Server: r.server, Batch: batch,
+		KeepUntil: time.UnixMilli(r.state.KeepUntil), Permanent: r.state.Permanent,
+	})
+	if err != nil {
+		return err
+	}
+	if outcome.Stored {
+		r.log.Warn("the store had lost changes of an open document, and this replica has put them back",
+			zap.String("doc", r.doc), zap.Int64("from", over.Seq), zap.Int64("to", r.head.Seq))
+	}
+	time.Sleep(outcome.Wait) // the store may have come back in the middle of someone's turn
+	return r.catchUp()
+}
