@@ -114,13 +114,15 @@ type cluster struct {
 	url   string
 	log   *zap.Logger
 	ahead atomic.Int64
+	// patient gives its replicas the usual lease, which outlasts a restart or a failover.
+	patient bool
 }
 
 // leaseTerm is short enough to wait for, and long enough for a loaded machine.
 const leaseTerm = 3 * time.Second
 
-func newCluster(t testing.TB) *cluster {
-	redis := testkit.StartRedis(t)
+func newCluster(t testing.TB, redisArgs ...string) *cluster {
+	redis := testkit.StartRedis(t, redisArgs...)
 	return &cluster{t: t, redis: redis, url: redis.URL()}
 }
 
@@ -133,7 +135,11 @@ func (c *cluster) startBehindLink() (*replica, *testkit.Link) {
 }
 
 func (c *cluster) startAt(url string, options ...option) *replica {
-	store := testkit.Must(redisstore.Open(c.t.Context(), redisstore.Options{URL: url, LeaseTerm: leaseTerm, Logger: c.log}))
+	where := redisstore.Options{URL: url, LeaseTerm: leaseTerm, Logger: c.log}
+	if c.patient {
+		where.LeaseTerm = broadcast.LeaseTerm
+	}
+	store := testkit.Must(redisstore.Open(c.t.Context(), where))
 	return serve(c.t, &meddledStore{Store: store, ahead: &c.ahead}, options...)
 }
 

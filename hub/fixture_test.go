@@ -119,7 +119,7 @@ func TestStoredDataOfEveryFormatOpens(t *testing.T) {
 		test("redis", "redis.json", func(t *testing.T) *replica {
 			// With AOF on, Redis ignores dump.rdb, but takes the same bytes as the beginning of an AOF.
 			dir := writeFile(t, t.TempDir(), "appendonly.aof", file("redis.rdb"))
-			return (&cluster{t: t, redis: testkit.StartRedis(t, "--dir", dir)}).start()
+			return (newCluster(t, "--dir", dir)).start()
 		}, embedded)
 		test("backup", "embedded.json", func(t *testing.T) *replica {
 			r := embedded(t)
@@ -154,7 +154,7 @@ func storeFixture(t *testing.T) {
 	equal(t, compressor.Close(), nil)
 	files["collabhub.db.gz"] = db.Bytes()
 
-	c := &cluster{t: t, redis: testkit.StartRedis(t, "--dir", dir)}
+	c := newCluster(t, "--dir", dir)
 	describe("redis.json", c.start().populate())
 	equal(t, c.redis.Save(t.Context()).Err(), nil)
 	files["redis.rdb"] = testkit.Must(os.ReadFile(filepath.Join(dir, "dump.rdb")))

@@ -15,8 +15,8 @@ end
 local own = redis.call('HGET', KEYS[1], replica)
 local renewed, since = parse(own)
 local newest = renewed
-if not own then
-  -- Had it been evicted, that was by a replica that renewed later.
+if not own and now - last_renewed >= term then
+  -- It may have been evicted, but only by a replica that renewed later.
   for _, lease in ipairs(redis.call('HVALS', KEYS[1])) do
     newest = math.max(newest, (parse(lease)))
   end

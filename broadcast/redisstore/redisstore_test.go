@@ -252,8 +252,12 @@ func TestOnlyAReplicaThatHasBeenThereForATermEvicts(t *testing.T) {
 	}
 
 	server.HDel(t.Context(), replicasKey, self)
-	server.HSet(t.Context(), replicasKey, "evicter", fmt.Sprint(ago(-time.Minute), 1))
-	if err := l.renew(t.Context(), l.latest.Load()); err != nil || l.Replica() == self || !testkit.Must(l.Dead(t.Context(), self)) {
+	if err := l.renew(t.Context(), l.latest.Load()); err != nil || l.Replica() != self || !l.latest.Load().wentBack {
+		t.Errorf("a lease that Redis had lost went on as %s, with error %v", l.Replica(), err)
+	}
+	server.HDel(t.Context(), replicasKey, self)
+	server.HSet(t.Context(), replicasKey, "evicter", fmt.Sprint(ago(0), 1))
+	if err := l.renew(t.Context(), &roster{self: self, storeTime: time.UnixMilli(ago(2 * time.Hour))}); err != nil || l.Replica() == self || !testkit.Must(l.Dead(t.Context(), self)) {
 		t.Errorf("an evicted replica went on as %s, with error %v", l.Replica(), err)
 	}
 }

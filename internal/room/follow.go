@@ -90,6 +90,9 @@ func (r *room) loadContent() error {
 			err = r.catchUp()
 			r.scanned = nil
 		}
+		if err == nil && r.stranded {
+			err = errors.New("the store has lost changes, which another replica may yet put back")
+		}
 		if err != nil {
 			state.DropContent()
 			return err
@@ -115,7 +118,7 @@ func (r *room) absorb(page broadcast.Page) error {
 	for _, entry := range page.Entries {
 		if entry.Previous != r.head.ID {
 			// Either the log has been trimmed past our head, or it is another history.
-			return r.reconcile(entry.Start() <= r.head.Offset)
+			return r.reconcile(page.Head, entry.Start() <= r.head.Offset)
 		}
 		if err := r.apply(entry); err != nil {
 			return err
@@ -127,7 +130,7 @@ func (r *room) absorb(page broadcast.Page) error {
 		r.noteServer()
 		return nil
 	case page.Head == r.head || len(page.Entries) == 0:
-		return r.reconcile(page.Head != r.head && page.Head.Offset <= r.head.Offset)
+		return r.reconcile(page.Head, page.Head != r.head && page.Head.Offset <= r.head.Offset)
 	}
 	return r.catchUp()
 }

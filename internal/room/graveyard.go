@@ -58,7 +58,7 @@ func (g *Registry) guardGraves() {
 		docs := slices.AppendSeq(slices.Collect(maps.Keys(g.older)), maps.Keys(g.recent))
 		g.mu.Unlock()
 		for _, doc := range docs {
-			g.submit(doc, &call{evenDeleted: true, done: func(*document.State, document.Result) {}})
+			g.submit(doc, &call{urgent: true, done: func(*document.State, document.Result) {}})
 			time.Sleep(50 * time.Microsecond) // open documents go first
 		}
 	}

@@ -17,6 +17,7 @@ type call struct {
 	request     document.Request
 	content     Content
 	evenDeleted bool
+	urgent      bool // opens a room whatever the budget
 	size        int
 	growth      int      // what the budget has set aside for it
 	conn        *Conn    // set for a session's numbered request

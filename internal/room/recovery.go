@@ -91,13 +91,16 @@ func (r *room) release() {
 
 // reconcile deals with a store that is not where its log leads the copy. Overlaps
 // says that its history cannot be a continuation of the copy's.
-func (r *room) reconcile(overlaps bool) error {
+func (r *room) reconcile(found broadcast.Head, overlaps bool) error {
 	if r.scanned != nil {
 		r.scanned.DropContent()
 	}
 	loaded, err := r.store.Load(r.ctx, r.doc)
 	if err != nil {
 		return err
+	}
+	if found.Offset <= r.head.Offset && loaded.Head != found {
+		return r.catchUp() // another replica has been quicker
 	}
 	stored, err := document.ParseMeta(loaded.Meta)
 	if err != nil {

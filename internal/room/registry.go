@@ -68,7 +68,7 @@ func (g *Registry) submit(doc string, c *call) bool {
 	}
 	r := g.rooms[doc]
 	if r == nil {
-		if !g.makeRoom(grain, int64(g.settings.OpenBytes)) {
+		if !c.urgent && !g.makeRoom(grain, int64(g.settings.OpenBytes)) {
 			c.done(nil, document.Result{Refusal: overBudget(document.Unavailable)})
 			return true
 		}
