@@ -7,9 +7,27 @@ import (
 	"net/http"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/collabhub/collabhub/internal/testkit"
 )
+
+// ride makes a request until it is granted, and resumes if the room, having the shorter copy, asks for that.
+func (r *replica) ride(c *testkit.Client, fields string) *testkit.Client {
+	id := c.Post("%s", fields)
+	for {
+		switch m := c.Until(func(m testkit.Message) bool { return m.Type == "closed" || m.ID != nil && *m.ID == id }); {
+		case m.Type == "ok":
+			return c
+		case m.Type == "closed":
+			c = r.Resume(c)
+		case m.Code != "unavailable":
+			r.T.Fatal(m.Raw)
+		}
+		time.Sleep(20 * time.Millisecond)
+		c.Send(`{"id":%d,%s}`, id, fields)
+	}
+}
 
 func TestEditingGoesOnThroughASentinelFailover(t *testing.T) {
 	t.Parallel()
@@ -18,7 +36,9 @@ func TestEditingGoesOnThroughASentinelFailover(t *testing.T) {
 			t.Parallel()
 			sentinel := testkit.StartSentinel(t)
 			c := &cluster{t: t, url: sentinel.URL(), patient: true}
-			a, b := c.start().Join("doc", ann), c.start().Join("doc", ben)
+			r1, r2 := c.start(), c.start()
+			a, b := r1.Join("doc", ann), r2.Join("doc", ben)
+			epoch := a.Welcome.Epoch
 			held := a.Lock("a")
 			if how == "crash" {
 				sentinel.Primary.Kill()
@@ -29,12 +49,12 @@ func TestEditingGoesOnThroughASentinelFailover(t *testing.T) {
 			for promoted := false; !promoted; {
 				promoted = fmt.Sprint(sentinel.Replica.Do(t.Context(), "role").Val())[1:7] == "master"
 				key := fmt.Sprint("k", len(want))
-				equal(t, persist(t, a, testkit.Set(a.Seq, key, "1")).Type, "ok")
+				a = r1.ride(a, testkit.Set(a.Seq, key, "1"))
 				want[key] = "1"
 			}
-			b.Reach(a.Seq)
+			b = r2.ride(b, `"type":"renew"`)
 			fresh := c.start().Join("doc", reader)
-			equal(t, []any{b.Values, fresh.Values, fresh.Locks["a"].Fence, fresh.Welcome.Epoch}, []any{want, want, held.Fence, a.Welcome.Epoch})
+			equal(t, []any{b.Values, fresh.Values, fresh.Locks["a"].Fence, fresh.Welcome.Epoch}, []any{want, want, held.Fence, epoch})
 		})
 	}
 }
