@@ -47,6 +47,25 @@ func BenchmarkPasteOf100000Parts(b *testing.B) {
 	})
 }
 
+func BenchmarkPasteOf100000CellsToAnotherReplica(b *testing.B) {
+	c := newCluster(b)
+	first, second := c.start(), c.start()
+	ops := make([]string, 100_000)
+	for i := range ops {
+		ops[i] = fmt.Sprintf(`{"op":"set","key":"s1:%d:%d","value":"text %d"}`, i/20, i%20, i)
+	}
+	fields := `"type":"write","base":1,"ops":[` + strings.Join(ops, ",") + "]"
+	for i := 0; b.Loop(); i++ {
+		b.StopTimer()
+		doc := fmt.Sprint("doc", i)
+		first.Expect(http.StatusOK, owner, "PUT /v1/docs/"+doc, `{"kind":"sheet"}`)
+		a, other := first.Join(doc, ann), second.Join(doc, ben)
+		b.StartTimer()
+		a.Post("%s", fields)
+		other.Skim(`"set":{"s1:`)
+	}
+}
+
 func BenchmarkOpen(b *testing.B) {
 	for _, parts := range []int{100, 100_000, 1_000_000} {
 		b.Run(fmt.Sprint(parts, " parts"), func(b *testing.B) {

@@ -39,12 +39,7 @@ type Departure struct {
 func (s *State) apply(c *Change) {
 	s.Seq = c.Seq
 	if s.content != nil {
-		for key, value := range c.Set {
-			s.content.write(key, value, c, s.Floor)
-		}
-		for _, key := range c.Deleted {
-			s.content.write(key, nil, c, s.Floor)
-		}
+		s.content.write(c, s.Floor)
 	}
 	for _, release := range c.Unlocked {
 		s.locks.remove(release.Key)

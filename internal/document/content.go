@@ -81,8 +81,10 @@ func (p *partRows) get(key string) (revision, bool) {
 
 func (p *partRows) keys() iter.Seq[string] { return maps.Keys(p.byKey) }
 
-func (p *partRows) put(key string, r revision) {
-	p.count(key, p.byKey[key], -1)
+func (p *partRows) put(key string, r revision) { p.replace(key, p.byKey[key], r) }
+
+func (p *partRows) replace(key string, old, r revision) {
+	p.count(key, old, -1)
 	p.count(key, r, +1)
 	p.byKey[key] = r
 }
@@ -120,17 +122,34 @@ func (c *content) restore(key string, text []byte) error {
 	return err
 }
 
-// write applies one part of a change. A paged load may have seen the part at a
+// write applies the parts of a change. A paged load may have seen a part at a
 // later version already, which then stays.
-func (c *content) write(key string, value rawjson.Value, change *Change, floor int64) {
-	earlier := floor
-	if old, ok := c.rows.get(key); ok {
-		if old.version >= change.Seq {
-			return
-		}
-		earlier = old.lastByOthers(change.Session)
+func (c *content) write(change *Change, floor int64) {
+	count := len(change.Set) + len(change.Deleted)
+	if count == 0 {
+		return
 	}
-	c.put(key, revision{value: value, version: change.Seq, writer: unique.Make(change.Session), earlier: earlier})
+	c.undo = slices.Grow(c.undo, count)
+	writer := unique.Make(change.Session)
+	// A paste spends its time on the map, so this looks each key up only once.
+	write := func(key string, value rawjson.Value) {
+		old, existed := c.rows.get(key)
+		r := revision{value: value, version: change.Seq, writer: writer, earlier: floor}
+		if existed {
+			if old.version >= change.Seq {
+				return
+			}
+			r.earlier = old.lastByOthers(change.Session)
+		}
+		c.undo = append(c.undo, undo[revision]{key, old, existed})
+		c.rows.replace(key, old, r)
+	}
+	for key, value := range change.Set {
+		write(key, value)
+	}
+	for _, key := range change.Deleted {
+		write(key, nil)
+	}
 }
 
 // medianTombstone returns the floor that would prune half of the tombstones.

@@ -74,7 +74,8 @@ type excess string
 func (e excess) Error() string { return string(e) }
 
 func editSheet(d *Draft, ops []Op) (edit, *Refusal) {
-	w := &sheetWrite{Draft: d, edit: edit{values: make(map[string]rawjson.Value, len(ops))}, grids: map[string]*sheet.Grid{}}
+	w := &sheetWrite{Draft: d, grids: map[string]*sheet.Grid{}}
+	w.guarded, w.values = make([]string, 0, len(ops)), make(map[string]rawjson.Value, len(ops))
 	var err error
 	if w.order, err = sheet.ParseOrder(w.get(sheet.OrderKey)); err != nil {
 		return edit{}, Refuse(Invalid, "this version of collabhub cannot edit the workbook: %v", err)

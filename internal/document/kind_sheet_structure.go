@@ -15,9 +15,10 @@ const maxScanned = 20_000_000
 
 // clear deletes the cells and styles of a sheet that an op does away with, and
 // guards the cells that it affects, whether they hold something, once did, or are only locked.
-func (w *sheetWrite) clear(id string, fate func(sheet.Key) (affected, erased bool)) error {
+// They all lie within the block.
+func (w *sheetWrite) clear(id string, within sheet.Block, fate func(sheet.Key) (affected, erased bool)) error {
 	rows := w.content.rows.byKey
-	if w.scanned += len(rows) + len(w.values) + w.locks.rows.Len(); w.scanned > maxScanned {
+	if w.scanned += int(min(within.Size(), int64(len(rows)))) + len(w.values) + w.locks.rows.Len(); w.scanned > maxScanned {
 		return excess("this write has too many removals and merges for a workbook of this size; send them in several")
 	}
 	prefix := id + ":"
@@ -40,8 +41,16 @@ func (w *sheetWrite) clear(id string, fate func(sheet.Key) (affected, erased boo
 	for key := range w.values {
 		visit(key)
 	}
-	for key := range rows {
-		visit(key)
+	if within.Size() < int64(len(rows)) {
+		for key := range within.Keys(id) {
+			if _, stored := rows[key]; stored {
+				visit(key)
+			}
+		}
+	} else {
+		for key := range rows {
+			visit(key)
+		}
 	}
 	for key := range w.locks.rows.Keys() {
 		visit(key)
@@ -99,8 +108,13 @@ func (w *sheetWrite) removeLines(args sheetArgs) error {
 	if err != nil {
 		return err
 	}
-	after := w.grids[args.Sheet]
-	return w.clear(args.Sheet, func(k sheet.Key) (affected, erased bool) {
+	after, removed := w.grids[args.Sheet], before.Everywhere()
+	if args.Axis == sheet.Rows {
+		removed.Rows = args.IDs
+	} else {
+		removed.Columns = args.IDs
+	}
+	return w.clear(args.Sheet, removed, func(k sheet.Key) (affected, erased bool) {
 		if _, _, live := after.Locate(k); live {
 			return false, false
 		}
@@ -132,7 +146,7 @@ func (w *sheetWrite) merge(args sheetArgs) error {
 		return err
 	}
 	// This comes before the test for overlaps, so that the writer hears of a lock first.
-	err = w.clear(args.Sheet, func(k sheet.Key) (affected, erased bool) {
+	err = w.clear(args.Sheet, grid.Block(area), func(k sheet.Key) (affected, erased bool) {
 		row, column, live := grid.Locate(k)
 		inside := live && !k.Style && area.Contains(row, column)
 		return inside, inside && (row != area[0] || column != area[1])
@@ -239,7 +253,8 @@ func (w *sheetWrite) foldedName(id string) string {
 
 // removeSheet keeps the sheet's axes, so that adding it again gives its ids their meaning back.
 func (w *sheetWrite) removeSheet(args sheetArgs) error {
-	if _, err := w.grid(args.Sheet); err != nil {
+	grid, err := w.grid(args.Sheet)
+	if err != nil {
 		return err
 	}
 	if len(w.order) == 1 {
@@ -249,5 +264,5 @@ func (w *sheetWrite) removeSheet(args sheetArgs) error {
 	w.put(sheet.PartKey(args.Sheet, sheet.Properties), nil)
 	w.put(sheet.PartKey(args.Sheet, sheet.Merges), nil)
 	delete(w.grids, args.Sheet)
-	return w.clear(args.Sheet, func(sheet.Key) (affected, erased bool) { return true, true })
+	return w.clear(args.Sheet, grid.Everywhere(), func(sheet.Key) (affected, erased bool) { return true, true })
 }

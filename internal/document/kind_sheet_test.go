@@ -96,6 +96,34 @@ func TestStructureRespectsContent(t *testing.T) {
 	}
 }
 
+// In a large workbook, the cells of a row or a merge are looked up, and not searched for.
+func TestStructureRespectsContentAmongManyCells(t *testing.T) {
+	n := newTeam(t, Sheet)
+	others := []Op{addSheet("s2", "Other")}
+	for row := range 70_000 {
+		others = append(others, set(fmt.Sprint("s2:", row, ":0"), "1"))
+	}
+	n.save(n.ann, others...)
+	n.save(n.ann, lines("insert", "columns", `"after":0,"count":1`), set("s1:3:0", "1"), set("s1:4:16384", "2"), set("s1:4:16383", "3"),
+		set("s1:5:0", "4"), set("s1:6:16384", "5"), set("s1:6:2", "6"), style("s1:4:", `"height":40`), style("s1:4:7", `"bold":true`), style("s1::7", `"bold":true`))
+	for cell, structural := range map[string]Op{"s1:4:9": lines("remove", "rows", `"ids":[[4,1]]`), "s1:6:1": mergeCells("[5,0,6,1]")} {
+		stale := Write{Base: n.state.Seq, Ops: []Op{structural}}
+		n.save(n.ann, set(cell, "7"))
+		n.save(n.ann, Op{Name: "delete", Key: cell})
+		wantCode(t, n.do(n.ben, stale), Conflict)
+		wantCode(t, n.save(n.ben, structural), "")
+	}
+	var left []string
+	for key := range n.state.Snapshot().All() {
+		if k, ok := sheet.ParseKey(key); ok && k.Sheet == "s1" {
+			left = append(left, key)
+		}
+	}
+	if slices.Sort(left); !slices.Equal(left, []string{"s1:3:0", "s1:5:0", "s1:6:2", "s1::7:style"}) {
+		t.Errorf("left %v", left)
+	}
+}
+
 func TestOverlappingMergesCannotBothWin(t *testing.T) {
 	n := newTeam(t, Sheet)
 	base := n.save(n.ann, set("s1:0:0", "1"), set("s1:0:1", "2"), set("s1:2:2", "3")).Seq
