@@ -1,6 +1,7 @@
 package sheetfile
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/collabhub/collabhub/internal/rawjson"
@@ -23,8 +24,10 @@ type numeral struct {
 // parseNumeral reads a number with this decimal mark, and the other mark between
 // thousands. It refuses any whose digits a spreadsheet would not give back.
 func parseNumeral(text string, decimal byte) (n numeral, ok bool) {
-	if rest, negative := strings.CutPrefix(text, "-"); negative {
-		n.sign, text = "-", rest
+	for _, minus := range []string{"-", "\u2212"} {
+		if rest, negative := strings.CutPrefix(text, minus); negative && n.sign == "" {
+			n.sign, text = "-", rest
+		}
 	}
 	if text == "" || !isDigits(text[:1]) {
 		return n, false
@@ -33,6 +36,12 @@ func parseNumeral(text string, decimal byte) (n numeral, ok bool) {
 	if at := strings.IndexByte(text, decimal); at >= 0 {
 		if n.whole, n.fraction = text[:at], text[at+1:]; !isDigits(n.fraction) {
 			return n, false
+		}
+		// Without a fraction, digits in groups may as well be a telephone number.
+		if !isDigits(n.whole) {
+			for _, space := range []string{" ", "\u00a0", "\u202f"} {
+				n.whole = strings.ReplaceAll(n.whole, space, string(otherMark(decimal)))
+			}
 		}
 	}
 	if group := otherMark(decimal); strings.IndexByte(n.whole, group) >= 0 {
@@ -103,12 +112,16 @@ type fieldReader struct {
 	decimal byte
 	// named is whether the caller named the decimal mark, and certain whether the file leaves no doubt of it.
 	named, certain bool
-	styles         map[string]*sheet.Style // by format
-	remarks        *notes
+	// proven is whether the file's own numbers have that mark, and none has the other.
+	proven  bool
+	dates   dateOrders
+	styles  map[string]*sheet.Style // by format
+	remarks *notes
 }
 
-func newFieldReader(decimal byte, marks decimalMarks, delimiter byte, remarks *notes) *fieldReader {
-	r := &fieldReader{decimal: decimal, named: decimal != 0, certain: true, styles: map[string]*sheet.Style{}, remarks: remarks}
+func newFieldReader(decimal byte, found findings, delimiter byte, remarks *notes) *fieldReader {
+	marks := found.marks
+	r := &fieldReader{dates: found.dates, proven: (marks.points > 0) != (marks.commas > 0), decimal: decimal, named: decimal != 0, certain: true, styles: map[string]*sheet.Style{}, remarks: remarks}
 	switch {
 	case r.named:
 	case marks.commas > 0 && (marks.points == 0 || delimiter != ',' && marks.commas >= marks.points):
@@ -120,7 +133,7 @@ func newFieldReader(decimal byte, marks decimalMarks, delimiter byte, remarks *n
 }
 
 func (r *fieldReader) read(row, column int, field string) sheet.Cell {
-	value, format, remark := r.parse(field)
+	value, format, remark := r.parse(column, field)
 	if remark != "" {
 		r.remarks.addAt(remark, place{csvSheetName, row, column})
 	}
@@ -130,26 +143,57 @@ func (r *fieldReader) read(row, column int, field string) sheet.Cell {
 	return sheet.Cell{Row: row, Column: column, Value: value, Style: r.styles[format]}
 }
 
-func (r *fieldReader) parse(field string) (value rawjson.Value, format, remark string) {
-	n, isNumber := parseNumeral(field, r.decimal)
-	_, isOtherwise := parseNumeral(field, otherMark(r.decimal))
+// unpadded drops the spaces that some files have after each delimiter, or use to align a column.
+func unpadded(field string) string { return strings.Trim(field, " ") }
+
+var (
+	// Without its point and its sign, as in 1e5, it is more often a code.
+	scientific = regexp.MustCompile(`^-?\d[.,](\d{1,14})[eE][+-]\d\d?$`)
+	// decorated matches amounts and percentages, and the negative numbers of accounts.
+	decorated = regexp.MustCompile(`^(-?\p{Sc} ?-?\d[\d.,]*|-?\d[\d.,]*\p{Zs}?[\p{Sc}%-]|\(\p{Sc}?\d[\d.,]*\))$`)
+)
+
+func (r *fieldReader) parse(column int, field string) (value rawjson.Value, format, remark string) {
+	bare := unpadded(field)
+	n, isNumber := parseNumeral(bare, r.decimal)
+	_, isOtherwise := parseNumeral(bare, otherMark(r.decimal))
 	switch {
-	// Groups alone may as well be an address or a version.
-	case isNumber && (r.named || n.fraction == "" && !n.grouped || n.fraction != "" && (r.certain || !isOtherwise)):
+	case isNumber && (r.named || r.isClear(n, bare, isOtherwise)):
 		return n.value(), n.format(), ""
 	case !r.named && (isNumber || isOtherwise):
 		return encode(field), "", "Numbers whose decimal mark is unclear stay text; to read them, set `decimal` to point or comma"
-	case field == "TRUE" || field == "FALSE":
-		return encode(field == "TRUE"), "", ""
+	case bare == "TRUE" || bare == "FALSE":
+		return encode(bare == "TRUE"), "", ""
 	case field[0] == '\'' && looksLikeFormula(field):
 		return encode(field[1:]), "", "The ' that marks text before =, +, - or @ was removed"
 	case field[0] == '=' && looksLikeFormula(field):
 		return encode(field), "", "Formulas in CSV stay text"
 	}
-	if days, format, ok := parseDate(field); ok {
+	if days, format, ok := parseDate(bare); ok {
 		return encode(days), format, ""
 	}
+	if days, format, ok := r.dates.read(column, bare); ok {
+		return encode(days), format, ""
+	}
+	if ordersOf(bare) != 0 {
+		return encode(field), "", "Dates stay text where their column does not show whether the day or the month comes first"
+	}
+	if m := scientific.FindStringSubmatch(bare); m != nil {
+		return rawjson.Value(strings.Replace(bare, ",", ".", 1)), "0." + strings.Repeat("0", len(m[1])) + "E+00", ""
+	}
+	if decorated.MatchString(bare) {
+		return encode(field), "", "Numbers with a currency, a percent sign, brackets or a minus behind them stay text"
+	}
 	return encode(field), "", ""
+}
+
+// isClear reports whether the file leaves a number only one meaning.
+func (r *fieldReader) isClear(n numeral, text string, isOtherwise bool) bool {
+	if n.fraction != "" {
+		return r.certain || !isOtherwise
+	}
+	// Four groups may as well be a network address.
+	return !n.grouped || r.proven && strings.Count(text, ".") < 3
 }
 
 // looksLikeFormula reports whether a spreadsheet might run text that it found in

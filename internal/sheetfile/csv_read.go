@@ -55,7 +55,7 @@ func ReadCSV(ctx context.Context, data []byte, options CSVOptions, limits Limits
 	if err != nil {
 		return nil, nil, err
 	}
-	fields := newFieldReader(decimal, found.marks, table.delimiter, &remarks)
+	fields := newFieldReader(decimal, found, table.delimiter, &remarks)
 	s := &sheet.Sheet{Name: csvSheetName, Cells: make([]sheet.Cell, 0, found.cells)}
 	err = table.eachField(ctx, func(row, column int, field string) error {
 		s.Cells = append(s.Cells, fields.read(row, column, field))
@@ -84,6 +84,10 @@ func decodeText(data []byte, charset string) ([]byte, error) {
 			}
 		}
 	}
+	// UTF-16 has a NUL in every other byte, or so.
+	if nul := bytes.IndexByte(data, 0); nul >= 0 && utf8.Valid(data) && bytes.Count(data, []byte{0})*8 < len(data) {
+		return nil, fmt.Errorf("line %d has a NUL character, which a cell cannot hold; remove it", bytes.Count(data[:nul], []byte("\n"))+1)
+	}
 	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return nil, errors.New("the file is not UTF-8 text; save it as CSV UTF-8, or name its charset, " +
 			"such as windows-1252 or utf-16, with `charset` in the Content-Type or with `--charset`")
@@ -98,11 +102,12 @@ func decodeText(data []byte, charset string) ([]byte, error) {
 type findings struct {
 	cells int
 	marks decimalMarks
+	dates dateOrders
 }
 
 // survey goes through the file without keeping anything, so that a refusal costs no memory.
 func survey(ctx context.Context, t csvText, limits Limits) (findings, error) {
-	used, marks := budget{Limits: limits}, decimalMarks{}
+	used, marks, dates := budget{Limits: limits}, decimalMarks{}, dateOrders{}
 	err := t.eachField(ctx, func(row, column int, field string) error {
 		switch {
 		case row >= sheet.MaxRows:
@@ -110,8 +115,9 @@ func survey(ctx context.Context, t csvText, limits Limits) (findings, error) {
 		case len(field) > sheet.MaxTextUnits && sheet.Units(field) > sheet.MaxTextUnits:
 			return tooLarge("cell %s has more than %d characters; shorten it", sheet.CellName(row, column), sheet.MaxTextUnits)
 		}
-		marks.observe(field)
+		marks.observe(unpadded(field))
+		dates.observe(column, unpadded(field))
 		return used.spend(len(field))
 	})
-	return findings{used.cells, marks}, err
+	return findings{used.cells, marks, dates}, err
 }

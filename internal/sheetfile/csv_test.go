@@ -37,6 +37,12 @@ func TestReadCSV(t *testing.T) {
 		"a named mark":      {text: "1,234;1.234", options: CSVOptions{Decimal: "comma"}, want: cells{"A1": 1.234, "B1": 1234.0}},
 		"a named charset":   {text: "\x80 caf\xe9", options: CSVOptions{Charset: "windows-1252"}, want: cells{"A1": "€ café"}},
 		"a named delimiter": {text: "a;b,c", options: CSVOptions{Delimiter: "comma"}, want: cells{"A1": "a;b", "B1": "c"}},
+		"spaced fields":     {text: "a, b, c\n1, 2.5 , 2024-01-31", want: cells{"A1": "a", "B1": " b", "C1": " c", "A2": 1.0, "B2": 2.5, "C2": 45322.0}},
+		"proven groups":     {text: "1.200;0,5;1\u00a0234,5;\u22122;1,5E-03", want: cells{"A1": 1200.0, "B1": 0.5, "C1": 1234.5, "D1": -2.0, "E1": 0.0015}},
+		"other groups":      {text: "192.168.100.200;0,5;123 456", want: cells{"A1": "192.168.100.200", "B1": 0.5, "C1": "123 456"}, notes: []string{"unclear"}},
+		"amounts":           {text: "$5;12%;(0.25);3-", want: cells{"A1": "$5", "B1": "12%", "C1": "(0.25)", "D1": "3-"}, notes: []string{"(Sheet1!A1 and 3 more)"}},
+		"settled dates":     {text: "01.02.2024,1/2/2024,2024/01/31\n31.01.2024,1/31/2024 12:00,31 Jan 2024", want: cells{"A1": 45323.0, "B1": 45293.0, "C1": 45322.0, "A2": 45322.0, "B2": 45322.5, "C2": 45322.0}},
+		"unsettled dates":   {text: "1/2/2024,31/1/2024\n3/4/2024,1/31/2024", want: cells{"A1": "1/2/2024", "B1": "31/1/2024", "A2": "3/4/2024", "B2": "1/31/2024"}, notes: []string{"the day or the month"}},
 		"a date":            {text: "2024-01-31 12:00", want: cells{"A1": 45322.5}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -48,7 +54,7 @@ func TestReadCSV(t *testing.T) {
 }
 
 func TestCSVKeepsWhatWasTyped(t *testing.T) {
-	for _, text := range []string{"007", "1234567890123456", "+4930", "1e5", "01/02/2024", "2023-02-29", "-0", " 5", "12%", "=1+1"} {
+	for _, text := range []string{"007", "1234567890123456", "+4930", "1e5", "01/02/2024", "2023-02-29", "-0", " x", "1.2.3", "31/01/24", "12%", "=1+1"} {
 		s, _ := readCSV(t, text, CSVOptions{})
 		expect(t, text, s.Cells[0], sheet.Cell{Value: encode(text)})
 	}
@@ -59,9 +65,16 @@ func TestCSVKeepsWhatWasTyped(t *testing.T) {
 	}
 }
 
+func TestCSVDatesLookAsTheyWereWritten(t *testing.T) {
+	for text, format := range map[string]string{"31.01.2024": `dd\.mm\.yyyy`, "1/31/2024 9:30": "m/dd/yyyy h:mm", "31-Jan-2024": "dd-mmm-yyyy"} {
+		s, _ := readCSV(t, text, CSVOptions{})
+		expect(t, text, formatOf(s, &s.Cells[0]), format)
+	}
+}
+
 func TestCSVRefusals(t *testing.T) {
 	for text, phrase := range map[string]string{
-		"caf\xe9": "--charset", "a\x00b\x00": "--charset", "a\n\"b\nc": "line 2", zipSignature: "import it as XLSX",
+		"caf\xe9": "--charset", "a\x00b\x00": "--charset", "a\n\"b\nc": "line 2", "first\nsecond\x00": "line 2 has a NUL", zipSignature: "import it as XLSX",
 		"1,2,3,4": "too large", strings.Repeat(",", sheet.MaxColumns) + "x": "too large", strings.Repeat("x", 40_000): "too large",
 	} {
 		_, _, err := ReadCSV(t.Context(), []byte(text), CSVOptions{}, Limits{Cells: 3, UnpackedBytes: 1 << 20})
