@@ -28,8 +28,10 @@ const (
 	// vendorPath holds the files whose names change whenever their content does.
 	vendorPath = "/vendor/"
 	// Articles show images from the addresses that their authors give. Nothing else may come from elsewhere.
+	policy       = commonPolicy + "img-src 'self' https: http:"
+	commonPolicy = "default-src 'self'; base-uri 'none'; form-action 'none'; object-src 'none'; frame-ancestors 'self'; "
 	// Univer draws with images that it holds as data, and adds style elements as it runs.
-	policy = "default-src 'self'; img-src 'self' https: http: data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'none'; object-src 'none'; frame-ancestors 'self'"
+	sheetPolicy = commonPolicy + "img-src 'self' data:; style-src 'self' 'unsafe-inline'"
 )
 
 type asset struct {
@@ -103,6 +105,9 @@ func serve(w http.ResponseWriter, r *http.Request, name string, file asset) {
 	}
 	header.Set("Content-Type", mime.TypeByExtension(path.Ext(name)))
 	header.Set("Content-Security-Policy", policy)
+	if name == "/index.html" && r.URL.Query().Has("sheet") {
+		header.Set("Content-Security-Policy", sheetPolicy)
+	}
 	header.Set("Referrer-Policy", "no-referrer")
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Cache-Control", "no-cache")

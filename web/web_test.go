@@ -83,9 +83,12 @@ func TestOurOwnFilesAreRevalidatedAndPackedOnlyIfAccepted(t *testing.T) {
 	}
 }
 
-func TestThePolicyAllowsOnlyOurOwnScripts(t *testing.T) {
-	got := get(t, "/", "").Header().Get("Content-Security-Policy")
-	if !strings.HasPrefix(got, "default-src 'self';") || strings.Contains(got, "script-src") {
-		t.Errorf("the policy is %q", got)
+func TestThePolicyAllowsOnlyOurOwnScriptsAndIsRelaxedOnlyForSheets(t *testing.T) {
+	for address, relaxed := range map[string]bool{"/": false, "/?sheet": true, "/?other": false, "/example/?sheet": false} {
+		got := get(t, address, "").Header().Get("Content-Security-Policy")
+		if !strings.HasPrefix(got, "default-src 'self';") || strings.Contains(got, "script-src") ||
+			strings.Contains(got, "'unsafe-inline'") != relaxed || strings.Contains(got, "data:") != relaxed {
+			t.Errorf("the policy of %s is %q", address, got)
+		}
 	}
 }

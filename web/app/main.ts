@@ -3,6 +3,7 @@ import { HomePage } from "./home/home-page.js";
 import { chooseLanguage, t } from "./i18n/language.js";
 import { JoinPage } from "./invitations/join-page.js";
 import type { App, Page } from "./page.js";
+import { reloadsFor } from "./policy.js";
 import { HOME, hrefOf, parseFragment, type Route } from "./routes.js";
 import { DocumentPage } from "./shell/document-page.js";
 import { screenPage } from "./shell/screens.js";
@@ -61,6 +62,8 @@ function open(wanted: Route): void {
   closeDialogs();
   dismissToasts();
   route = wanted;
+  page = undefined;
+  if (wanted.page === "home" && reloadsFor(undefined, wanted, signedIn())) return;
   page = pageFor(route);
   document.getElementById("page")?.replaceChildren(page.element);
   page.draw();
@@ -80,7 +83,7 @@ function pageFor(wanted: Route): Page {
 }
 
 function addressOf(wanted: Route): string {
-  return wanted.page === "home" ? location.pathname : hrefOf(wanted);
+  return wanted.page === "home" ? location.pathname + location.search : hrefOf(wanted);
 }
 
 addEventListener("hashchange", followAddress);

@@ -27,7 +27,7 @@ export function hrefOf(route: Route): string {
 }
 
 export function invitationLink(code: string): string {
-  return new URL(hrefOf({ page: "invitation", code }), location.href).href;
+  return new URL(hrefOf({ page: "invitation", code }), location.origin + location.pathname).href;
 }
 
 export function exampleHref(token: string, doc: string): string {

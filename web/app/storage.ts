@@ -10,6 +10,11 @@ class Memory {
     this.#storage = storage;
   }
 
+  /** Whether what was set will be there after a reload. */
+  get lasts(): boolean {
+    return this.#unstored.size === 0;
+  }
+
   get(name: string): string | undefined {
     try {
       return (

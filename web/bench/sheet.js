@@ -5,7 +5,7 @@ import { useOffice } from "../e2e/univer/support/office.js";
 
 const ROWS = 10_000;
 const COLUMNS = 26;
-const ROUNDS = 3;
+const ROUNDS = 5;
 
 const office = useOffice([], new URL("sheet-page.js", import.meta.url));
 
@@ -65,26 +65,42 @@ test(`opening ${ROWS} × ${COLUMNS} cells`, async (t) => {
   t.diagnostic(`The binding, with loading from the hub: ${against(total)}`);
 });
 
-test("a paste of 100,000 cells", async (t) => {
+const PASTED = table(5000, 20);
+const plain = PASTED.map((cells) => cells.join("\t")).join("\n");
+const htmlRow = (cells) => `<tr>${cells.map((value) => `<td>${value}</td>`).join("")}</tr>`;
+const html = `<table>${PASTED.map(htmlRow).join("")}</table>`;
+
+/** Returns the milliseconds from the key to the write, and to a client of another replica. */
+async function timePaste(t, clipboard) {
   const ledger = await office.ledger();
+  await (await office.clerk("Ann")).page.reload();
   const ann = await office.open(ledger, "Ann");
   const ben = await join(t, office.servers.second, ledger, "Ben");
   const arrival = new Promise((resolve) =>
     ben.subscribe(({ keys }) => keys.size && resolve(Date.now())),
   );
   await ann.run(() => {
-    addEventListener("paste", () => (globalThis.pasted = Date.now()), true);
-    doc.subscribe(({ keys }) => {
-      if (keys.size) globalThis.sent ??= Date.now();
-    });
+    addEventListener("keydown", () => (globalThis.pasted = Date.now()), true);
+    const { write } = doc;
+    doc.write = (...args) => {
+      globalThis.sent = Date.now();
+      return write.apply(doc, args);
+    };
   });
-  await ann.paste("A1", {
-    plain: table(5000, 20)
-      .map((cells) => cells.join("\t"))
-      .join("\n"),
-  });
+  await ann.paste("A1", clipboard);
   const arrived = await arrival;
+  await ann.isSaved();
+  ben.close();
   const { pasted, sent } = await ann.run(() => ({ pasted, sent }));
-  t.diagnostic(`From the key to the write: ${sent - pasted} ms`);
-  t.diagnostic(`From the write to another replica's client: ${arrived - sent} ms`);
-});
+  return { written: sent - pasted, arrived: arrived - pasted };
+}
+
+for (const [form, clipboard] of Object.entries({ text: { plain }, HTML: { plain, html } })) {
+  test(`a paste of 100,000 cells as ${form}`, async (t) => {
+    const times = [];
+    for (let round = 0; round < ROUNDS; round++) times.push(await timePaste(t, clipboard));
+    const all = (name) => times.map((time) => time[name]);
+    t.diagnostic(`From the key to the write: ${median(all("written"))} ms`);
+    t.diagnostic(`From the key to another replica's client: ${median(all("arrived"))} ms`);
+  });
+}

@@ -2,6 +2,7 @@ import { connect, type Doc, type ErrorCode } from "../../src/index.js";
 import { type Account, isGuest } from "../account.js";
 import { t } from "../i18n/language.js";
 import type { App, Page } from "../page.js";
+import { reloadsFor } from "../policy.js";
 import { exampleHref } from "../routes.js";
 import { browserMemory } from "../storage.js";
 import { closeDialogs } from "../ui/dialog.js";
@@ -29,6 +30,8 @@ export class DocumentPage implements Page {
   constructor(app: App, account: Account, id: string) {
     this.#app = app;
     this.#account = account;
+    // What it was last time spares a connection that would only learn of the need to reload.
+    if (browserMemory.get(`kind:${id}`) === "sheet" && this.#reloadsFor("sheet", id)) return;
     try {
       this.#doc = connect({ url: ".", doc: id, token: account.token });
       this.#load(id, this.#doc);
@@ -62,10 +65,7 @@ export class DocumentPage implements Page {
   }
 
   async #load(id: string, doc: Doc): Promise<void> {
-    // The client keeps trying by itself, so this lasts only until the hub answers.
-    const stop = doc.subscribe(() => doc.error?.code === "unavailable" && this.#sayUnreachable());
-    await doc.ready.catch(() => {}); // The reason is in `doc.error`.
-    stop();
+    await this.#greeting(doc);
     if (this.#closed) return;
     if (doc.kind === "plain") return location.replace(exampleHref(this.#account.token, id));
     // If the hub refuses the document, only its editor can find the text that was left unsaved.
@@ -73,8 +73,12 @@ export class DocumentPage implements Page {
     const loadEditor = EDITORS.get(kind);
     if (!loadEditor) return this.#end(this.#screenFor(doc.error?.code));
     browserMemory.set(`kind:${id}`, kind);
+    if (this.#reloadsFor(kind, id)) return this.close();
 
-    const openEditor = await loadEditor().catch(() => undefined);
+    // The editor loads while the content arrives. If that fails, the reason is in `doc.error`.
+    const loading = loadEditor().catch(() => undefined);
+    await doc.ready.catch(() => {});
+    const openEditor = await loading;
     if (this.#closed) return;
     if (!openEditor) return this.#end("unavailable");
     const context = { id, doc, account: this.#account, onChange: () => this.#header?.update() };
@@ -85,6 +89,25 @@ export class DocumentPage implements Page {
     if (this.#screen) return;
     this.draw();
     editor.arrive();
+  }
+
+  /** Resolves when the hub has named the document's kind, or refused it. */
+  #greeting(doc: Doc): Promise<void> {
+    return new Promise((resolve) => {
+      const stop = doc.subscribe(() => {
+        // The client keeps trying by itself, so this lasts only until the hub answers.
+        if (doc.error?.code === "unavailable") this.#sayUnreachable();
+        if (doc.kind !== undefined) resolve();
+      });
+      doc.ready
+        .catch(() => {})
+        .then(stop)
+        .then(resolve);
+    });
+  }
+
+  #reloadsFor(kind: string, doc: string): boolean {
+    return reloadsFor(kind, { page: "document", doc }, this.#account);
   }
 
   #sayUnreachable(): void {

@@ -74,6 +74,43 @@ test("a paste from Excel is one write, with the styles that can be stored", asyn
   assert.equal((await ledger.edits()).length, 1);
 });
 
+test("pasted text becomes numbers, dates and formulas, and keeps codes and the cells' styles", async () => {
+  const { ledger, ann, ben } = await office.pair(
+    { B3: "cleared" },
+    { op: "style", targets: [key("A1")], props: { bold: true } },
+    { op: "style", targets: ["s1::3"], props: { format: "@" } },
+  );
+  const rows = ["1,200.5\t12%\t007\t12", '2024-01-31\tTRUE\t=A1*2\t"two\r\n""lines"""', "room 12"];
+  await ann.paste("A1", { plain: `${rows.join("\r\n")}\r\n` });
+  await ben.sees({ B1: "12%", A2: "2024-01-31", C2: "2401", B3: "" });
+  const values = await ledger.values();
+  assert.deepEqual(
+    ["A1", "B1", "C1", "D1", "A2", "B2", "D2", "A3"].map((name) => values[key(name)]),
+    [1200.5, 0.12, "007", "12", 45322, true, 'two\n"lines"', "room 12"],
+  );
+  assert.equal((await styleOf(ledger, "A1")).bold, true);
+  assert.equal(await ann.selection(), "A1:D3");
+  await ann.paste("F1:G4", { plain: "a\nb" });
+  await ben.sees({ F1: "a", G3: "a", G4: "b" });
+  await ann.press("Control+z", "Control+z");
+  await ben.sees({ A1: "", B3: "cleared", F1: "" });
+});
+
+test("a large paste shows, and is there for my next action, before the hub has answered", async (t) => {
+  const ledger = await office.ledger();
+  const proxy = await startProxy(t, office.servers.first);
+  const ann = await office.open(ledger, "Ann", { via: proxy });
+  proxy.holdConnections();
+  const textContent = lines(25_000).plain;
+  const last = await ann.run(async (textContent) => {
+    await workbook.univer.executeCommand("sheet.command.paste-by-short-key", { textContent });
+    const first = sheet().getRange("A1").getValue();
+    sheet().getRange("B1").activate();
+    return [first, sheet().getRange("A25000").getValue()];
+  }, textContent);
+  assert.deepEqual(last, ["n0", "n24999"]);
+});
+
 test("a paste at the limit extends the sheet; one over it is refused once and kept", async () => {
   const { ann, ben } = await office.pair();
   await ann.paste("A1", lines(MAX_OPS));
@@ -228,4 +265,16 @@ test("what a workbook cannot store is refused, and has no control", async () => 
   await ann.tab("Sheet1").click({ button: "right" });
   await ann.page.getByText("Rename").waitFor();
   assert.equal(await ann.page.getByText(/protect/i).count(), 0);
+});
+
+test("number formats are on the toolbar, and resetting a colour removes it", async () => {
+  const red = { op: "style", targets: [key("B2")], props: { color: "#ff0000" } };
+  const { ledger, ann, ben } = await office.pair({ B2: 0.5 }, red);
+  await ann.select("B2");
+  await ann.tool("sheet.command.numfmt.set.percent").click();
+  const { x, y, width } = await ann.tool("sheet.command.set-range-text-color").boundingBox();
+  await ann.page.mouse.click(x + width - 8, y + 10);
+  await ann.choose("Reset");
+  await ben.sees({ B2: "50%" });
+  await eventually(() => styleOf(ledger, "B2"), { format: "0%" });
 });

@@ -46,6 +46,8 @@ test("typing locks the cell and shows the draft; Enter writes and Escape does no
 
   await ann.typeIn("C3", "never mind");
   await ben.seesMarks("Ann is editing", "never mind");
+  await ben.run(() => workbook.setLabels({ editing: (name) => `${name} tippt` }));
+  await ben.seesMarks("Ann tippt", "never mind");
   await ann.press("Escape");
   await ben.seesMarks("Ann");
   await ann.isSaved();
@@ -286,4 +288,58 @@ test("markup stays text, and a malformed cursor shows nothing", async (t) => {
   await ben.sees({ A1: markup });
   await ben.tab(markup).waitFor();
   assert.deepEqual([await ben.page.locator("img[src=x]").count(), ben.dialogs], [0, []]);
+});
+
+test("what is typed after an interruption joins the kept text, and changes no cell", async (t) => {
+  for (const reason of ["forced", "removed"]) {
+    const { ledger, ann, ben } = await office.pair({ B2: "old", B3: "below" });
+    await ann.select("B2");
+    await ann.press("F2", "ArrowLeft");
+    await ann.page.keyboard.type("-he");
+    await ben.seesMarks("Ann is editing", "ol-hed");
+    const token = office.settings(ledger, "Eve", { role: "admin" }).token;
+    const admin = await join(t, office.servers.second, ledger, "Eve", { token });
+    const removal = { op: "remove", sheet: "s1", axis: "rows", ids: [[1, 1]] };
+    await admin.unlock(undefined, { force: true });
+    if (reason === "removed") await admin.write([removal]);
+    await ann.told("interrupted");
+    await ann.page.keyboard.type("llo wx");
+    await ann.press("Backspace", "Delete");
+    const ime = await ann.page.context().newCDPSession(ann.page);
+    await ime.send("Input.imeSetComposition", { text: "ni", selectionStart: 2, selectionEnd: 2 });
+    await ime.send("Input.insertText", { text: "你" });
+    await ann.finds(() => workbook.unsaved.map(({ text }) => text), ["ol-hello w你d"]);
+    await ann.press("Escape");
+    await ann.typeIn("D4", "next\n");
+    await ben.sees({ B2: reason === "forced" ? "old" : "below", D4: "next" });
+  }
+});
+
+test("a format that is chosen while typing goes to the whole cell, and a number stays one", async () => {
+  const { ledger, ann, ben } = await office.pair();
+  await ann.typeIn("B2", "1");
+  await ann.press("Control+b", "2");
+  await ann.tool("sheet.command.set-range-italic").click();
+  await ann.press("3", "Enter", "Control+u");
+  await ann.select("C2");
+  await ann.press("F2", "Control+b", "4", "Enter");
+  await ben.sees({ B2: 123, C2: 4 }, "getRawValue");
+  const values = await ledger.values();
+  assert.deepEqual(
+    [key("B2"), `${key("B2")}:style`, key("C2"), `${key("C2")}:style`].map((name) => values[name]),
+    [123, { bold: true, italic: true }, 4, { bold: true }],
+  );
+  assert.deepEqual(await ann.run(() => notices), []);
+});
+
+test("a formula bar that was entered while read-only takes keys once editing is allowed", async () => {
+  const { ann, ben } = await office.pair();
+  await ben.select("B2");
+  await ann.run(() => doc.lock("*"));
+  await ben.finds(() => workbook.readOnly, "exclusive");
+  await ben.clickFormulaBar();
+  await ann.run(() => doc.unlock());
+  await ben.finds(() => workbook.readOnly, undefined);
+  await ben.page.keyboard.type("again\n");
+  await ann.sees({ B2: "again" });
 });

@@ -12,7 +12,7 @@ import { type Place, placeOf, targetOf, WHOLE } from "../model/keys.js";
 import type { Sheet } from "../model/layout.js";
 import { cellLook, isTall, type LineData, lineDataOf, linePropsOf } from "../model/looks.js";
 import { isEmpty, type Props, patchBetween } from "../model/ops.js";
-import { defined, styleOf } from "../model/styles.js";
+import { styleOf, textStyleOf } from "../model/styles.js";
 import { type Engine, rectangleOf } from "./engine.js";
 import type { StructurePainter } from "./structure-painter.js";
 
@@ -92,8 +92,7 @@ export class CellPainter {
     }
     if (wanted.p?.body) {
       // Text of several lines ignores the font of its cell.
-      const { bl, it, ul, st, cl, ff, fs } = styleOf(look) ?? {};
-      const ts = defined<unknown>({ bl, it, ul, st, cl, ff, fs });
+      const ts = textStyleOf(look);
       wanted.p.body.textRuns = [{ st: 0, ed: wanted.p.body.dataStream.length - 2, ts }];
     } else if (shows(shown, wanted) && (shown.s || undefined) === s) return;
 

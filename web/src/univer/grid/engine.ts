@@ -1,5 +1,6 @@
 import {
   IEditorBridgeService,
+  IEditorService,
   IRenderManagerService,
   SheetsSelectionsService,
   UniverSheetsCorePreset,
@@ -8,6 +9,7 @@ import coreEnglish from "@univerjs/preset-sheets-core/locales/en-US";
 import { UniverSheetsSortPreset } from "@univerjs/preset-sheets-sort";
 import sortEnglish from "@univerjs/preset-sheets-sort/locales/en-US";
 import {
+  DOCS_NORMAL_EDITOR_UNIT_ID_KEY as CELL_EDITOR,
   CustomCommandExecutionError,
   createUniver,
   type FUniver,
@@ -90,6 +92,11 @@ export class Engine {
 
   get editor(): IEditorBridgeService {
     return this.injector.get(IEditorBridgeService);
+  }
+
+  /** It has the text of the cell that is being edited, as the formula bar does. */
+  get cellEditor() {
+    return this.injector.get(IEditorService).getEditor(CELL_EDITOR) || undefined;
   }
 
   get selections(): SheetsSelectionsService {

@@ -6,6 +6,7 @@ import {
 import {
   DOCS_NORMAL_EDITOR_UNIT_ID_KEY as CELL_EDITOR,
   CommandType,
+  DOCS_FORMULA_BAR_EDITOR_UNIT_ID_KEY as FORMULA_BAR,
   IPermissionService,
   LifecycleService,
   LifecycleStages,
@@ -20,12 +21,15 @@ import { Snapshot } from "../model/snapshot.js";
 import type { Desk } from "../sync/desk.js";
 import { type Appearance, areaOf, Engine } from "./engine.js";
 import { Gate } from "./gate.js";
+import { widenInlineFormats } from "./inline-formats.js";
 import { trimMenus } from "./menus.js";
 import { type Legend, Overlay } from "./overlay.js";
 import { Painter } from "./painter.js";
+import { Remainder } from "./remainder.js";
 import { activeCell, reveal, selectionsOf } from "./selection.js";
 import { StructureCommands } from "./structure-commands.js";
 import { countOf } from "./structure-painter.js";
+import { TextPaster } from "./text-paster.js";
 import { Typist } from "./typist.js";
 import { TRAVEL_COMMAND, UNIT } from "./undo-buttons.js";
 
@@ -56,16 +60,19 @@ export class Grid {
   constructor(options: GridOptions) {
     const { container, desk, signal } = options;
     const snapshot = new Snapshot(desk.book.layout, desk.doc.entries());
+    const remainder = new Remainder(signal);
     const engine = new Engine(container, snapshot.data, options);
     this.engine = engine;
     this.#options = options;
     this.#desk = desk;
     this.#epoch = desk.doc.epoch;
-    this.#painter = new Painter(engine, desk.book, snapshot);
-    this.typist = new Typist(engine, desk, signal, () => this.#moved());
+    this.#painter = new Painter(engine, desk, snapshot);
+    this.typist = new Typist(engine, desk, remainder, signal, () => this.#moved());
     this.#gate = new Gate(engine, desk, this.#painter, this.typist);
     this.#overlay = new Overlay(engine);
     new StructureCommands(engine, desk);
+    new TextPaster(engine, desk, this.#painter);
+    widenInlineFormats(engine, desk, this.typist);
     engine.commands.registerCommand({
       id: TRAVEL_COMMAND,
       type: CommandType.COMMAND,
@@ -135,6 +142,7 @@ export class Grid {
   destroy(): void {
     this.typist.release();
     this.#desk.doc.setCursor(null);
+    this.#painter.destroy();
     this.engine.dispose();
   }
 
@@ -154,6 +162,8 @@ export class Grid {
     // Its dialog would speak of protected ranges.
     permissions.setShowComponents(false);
     permissions.updatePermissionPoint(id, editable);
+    // A formula bar that was entered meanwhile has no edit to take its keys.
+    if (editable && document.activeElement?.id === `__editor_${FORMULA_BAR}`) this.focus();
   }
 
   /** Runs once Univer has finished what moved my selection or changed my text. */

@@ -3,10 +3,17 @@ import {
   BORDER_LINE_CHILDREN,
   IAutoFillService,
   IMenuManagerService,
+  SetRangeTextColorCommand,
   SetTextRotationCommand,
   SetTextWrapCommand,
 } from "@univerjs/preset-sheets-core";
-import { BorderType, type Injector, WrapStrategy } from "@univerjs/presets";
+import {
+  BorderType,
+  CommandType,
+  ICommandService,
+  type Injector,
+  WrapStrategy,
+} from "@univerjs/presets";
 
 const REMOVED = [
   "sheet.command.set-shrink-to-fit",
@@ -16,6 +23,14 @@ const REMOVED = [
   "sheet.command.delete-worksheet-protection-from-sheet-bar",
   "sheet.command.change-sheet-protection-from-sheet-bar",
   "sheet.command.view-sheet-permission-from-sheet-bar",
+  // Its settings would give each person other results.
+  "sheets-formula-ui.operation.calculation-options",
+  // It would hide the page's messages and unsaved text.
+  "base-ui.operation.toggle-fullscreen",
+  // Other controls do the same, and the toolbar needs the room for number formats.
+  "sheet.menu.paste",
+  "sheet.command.set-range-font-increase",
+  "sheet.command.set-range-font-decrease",
   // These insert rows or columns and write into them, before the hub has given out their ids.
   "sheet.command.insert-range-move-down-confirm",
   "sheet.command.insert-range-move-right-confirm",
@@ -35,6 +50,8 @@ const DIAGONALS = [
   BorderType.MLTR_BCTR,
 ];
 
+const RESET_COLOR = "sheet.command.reset-range-text-color";
+
 export const MENUS = Object.fromEntries(REMOVED.map((id) => [id, { hidden: true }]));
 
 /** Removes what Univer has no setting for. */
@@ -49,6 +66,15 @@ export function trimMenus(injector: Injector): void {
 
   const straight = BORDER_LINE_CHILDREN.filter(({ value }) => !DIAGONALS.includes(value));
   BORDER_LINE_CHILDREN.splice(0, Infinity, ...straight);
+
+  // Its "Reset" would store the colour of my theme, where a cell should have none.
+  const commands = injector.get(ICommandService);
+  commands.unregisterCommand(RESET_COLOR);
+  commands.registerCommand({
+    id: RESET_COLOR,
+    type: CommandType.COMMAND,
+    handler: () => commands.executeCommand(SetRangeTextColorCommand.id, { value: null }),
+  });
 
   // The menu after a fill would take it back by index, over whatever others have done since.
   const autoFill = injector.get(IAutoFillService);

@@ -4,15 +4,23 @@ import {
   SetFormulaCalculationStartMutation,
   SetTriggerFormulaCalculationStartMutation,
 } from "@univerjs/preset-sheets-core";
+import { CommandType } from "@univerjs/presets";
 import { AXES, type AxisName } from "../model/axis.js";
 import type { Book } from "../model/book.js";
 import { WHOLE } from "../model/keys.js";
 import type { Layout, Sheet } from "../model/layout.js";
 import type { Snapshot } from "../model/snapshot.js";
+import type { Desk } from "../sync/desk.js";
 import { CellPainter } from "./cell-painter.js";
 import type { Engine } from "./engine.js";
 import { followShifts } from "./selection.js";
 import { StructurePainter } from "./structure-painter.js";
+
+/** Drawing more cells than this would hold up a write, which the browser sends between tasks. */
+const MANY_CELLS = 20_000;
+/** While I am saving, only about a screenful of them is drawn at first. */
+const SCREENFUL = 2000;
+const LONGEST_PAUSE = 1000;
 
 /** Keeps the grid a view of the book. */
 export class Painter {
@@ -22,14 +30,21 @@ export class Painter {
   readonly #book: Book;
   readonly #structure: StructurePainter;
   readonly #cells: CellPainter;
+  readonly #desk: Desk;
+  /** Parts that are drawn once they are saved, after a pause, or before the user's next command. */
+  #backlog: string[][] = [];
+  #pause: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(engine: Engine, book: Book, { layout, formulas }: Snapshot) {
+  constructor(engine: Engine, desk: Desk, { layout, formulas }: Snapshot) {
+    const { book } = desk;
+    this.#desk = desk;
     this.#engine = engine;
     this.#book = book;
     this.layout = layout;
     this.#structure = new StructurePainter(engine);
     this.#cells = new CellPainter(engine, book, this.#structure, formulas);
-    engine.commands.beforeCommandExecuted(({ id, params = {} }) => {
+    engine.commands.beforeCommandExecuted(({ id, type, params = {} }) => {
+      if (type !== CommandType.MUTATION && !engine.isShowing) this.#catchUp();
       const isForced =
         id === SetFormulaCalculationStartMutation.id &&
         "forceCalculation" in params &&
@@ -43,7 +58,7 @@ export class Painter {
     const earlier = this.layout;
     if (this.#book.layout !== earlier) this.paintStructure();
     if (this.layout === earlier || !movesReferences(earlier, this.layout)) {
-      this.#cells.paint(keys);
+      this.#paintSoon([...keys]);
       return;
     }
     this.#cells.paint([...keys, ...this.#cells.formulas]);
@@ -68,6 +83,28 @@ export class Painter {
 
   reach(sheet: Sheet, axis: AxisName, index: number): void {
     this.#structure.reach(sheet, axis, index);
+  }
+
+  destroy(): void {
+    clearTimeout(this.#pause);
+    this.#backlog = [];
+  }
+
+  #paintSoon(keys: string[]): void {
+    if (!this.#desk.isSaving) this.#catchUp(keys);
+    else if (keys.length < MANY_CELLS) this.#cells.paint(keys);
+    else {
+      if (!this.#backlog.length) this.#cells.paint(keys.slice(0, SCREENFUL));
+      this.#backlog.push(keys);
+      this.#pause ??= setTimeout(() => this.#catchUp(), LONGEST_PAUSE);
+    }
+  }
+
+  #catchUp(keys: string[] = []): void {
+    clearTimeout(this.#pause);
+    this.#pause = undefined;
+    const backlog = this.#backlog.splice(0);
+    this.#cells.paint(backlog.length ? new Set(keys.concat(...backlog)) : keys);
   }
 
   #keysOnScreen(sheet: Sheet): string[] {

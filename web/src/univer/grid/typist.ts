@@ -28,6 +28,7 @@ import { contentOp, type SheetOp, same } from "../model/ops.js";
 import type { Desk } from "../sync/desk.js";
 import type { Interruption } from "../sync/notices.js";
 import { type Engine, rectangleOf, veto } from "./engine.js";
+import type { Remainder } from "./remainder.js";
 import { primaryAt } from "./selection.js";
 import { UNIT } from "./undo-buttons.js";
 
@@ -54,12 +55,6 @@ type Colouring = { body: { dataStream: string } };
 /** Any of these during an edit keeps its lock. */
 const ACTIVITY = ["keydown", "pointerdown", "wheel", "beforeinput", "compositionupdate"];
 
-/** These keys show that the user is no longer typing into an edit that was cut short. */
-const MOVING_ON = /^(Enter|Tab|Escape|F2|Arrow.+)$/;
-
-/** A cell has one style, so there is none for a part of its text. */
-const RICH_TEXT = /^doc\.command\.set-inline-format/;
-
 /** What keys, a composition, the clipboard and the fx button do to the text of an editor. */
 const INPUT =
   /^doc\.command[.-](insert-text|cover-content|replace-selection|ime-input|inner-(paste|cut)|break-line|delete-)/;
@@ -74,13 +69,19 @@ export class Typist {
   #anchor: Anchor | undefined;
   /** Univer cannot take up a composition in the middle, so one that was refused stays refused. */
   #composition: "begun" | "refused" | undefined;
-  /** The keys that follow an interruption are the rest of its text, and must not replace another cell's. */
-  #interrupted = false;
+  readonly #remainder: Remainder;
 
-  constructor(engine: Engine, desk: Desk, signal: AbortSignal, onChange: () => void) {
+  constructor(
+    engine: Engine,
+    desk: Desk,
+    remainder: Remainder,
+    signal: AbortSignal,
+    onChange: () => void,
+  ) {
     this.#engine = engine;
     this.#desk = desk;
     this.#onChange = onChange;
+    this.#remainder = remainder;
     engine.commands.beforeCommandExecuted((command) => this.#inspect(command));
     engine.commands.onCommandExecuted(
       ({ id }) => id === RichTextEditingMutation.id && this.#readText(),
@@ -93,9 +94,6 @@ export class Typist {
     const options = { capture: true, signal };
     addEventListener("compositionstart", () => (this.#composition = "begun"), options);
     addEventListener("compositionend", () => this.#endComposition(), options);
-    addEventListener("pointerdown", () => (this.#interrupted = false), options);
-    const endsTyping = ({ key }: KeyboardEvent) => MOVING_ON.test(key);
-    addEventListener("keydown", (event) => (this.#interrupted &&= !endsTyping(event)), options);
     const isInCell = ({ target }: Event) => (target as Element).id === `__editor_${CELL_EDITOR}`;
     for (const type of ["keydown", "beforeinput", "compositionstart"]) {
       addEventListener(type, (event) => isInCell(event) && this.#leaveBar(), options);
@@ -104,6 +102,11 @@ export class Typist {
 
   get isEditing(): boolean {
     return this.#edit !== undefined;
+  }
+
+  /** The cell that is being edited. */
+  get key(): string | undefined {
+    return this.#edit?.key;
   }
 
   get isCommitting(): boolean {
@@ -117,10 +120,7 @@ export class Typist {
 
   /** What I have typed so far. */
   get keepsake(): Keepsake | undefined {
-    const { key, text, layout, epoch } = this.#edit ?? {};
-    const at = key && layout?.locate(key);
-    if (!at || !layout || !text) return undefined;
-    return keepsakeOf([contentOp(key, contentOfTyped(text, at.sheet, layout))], layout, epoch);
+    return this.#edit && keepsakeOfEdit(this.#edit);
   }
 
   /** Closes the editor as if the user had clicked elsewhere. */
@@ -150,11 +150,24 @@ export class Typist {
     const name = this.#desk.rivalFor(edit.key)?.name ?? doc.lockOf(edit.key).loss?.by?.name;
     this.#edit = undefined;
     if (keepsake) shelf.add(keepsake);
-    this.#interrupted = !!keepsake && (reason === "removed" || reason === "changed");
+    // A lock expires only after its holder has stopped typing.
+    if (reason !== "expired") this.#keepRemainder(edit, keepsake);
     this.#composition &&= "refused";
     this.#closeEditor(KeyCode.ESC);
     queueMicrotask(() => this.#unlock(edit.key));
     notify({ type: "interrupted", reason, name, kept: !!keepsake });
+  }
+
+  #keepRemainder(edit: Edit, kept: Keepsake | undefined): void {
+    const editors = this.#engine.injector.get(IEditorService);
+    const editor = editors.getEditor(this.#isInBar ? FORMULA_BAR : CELL_EDITOR) || undefined;
+    const text = this.#editorText;
+    const caret = Math.min(editor?.getSelectionRanges()[0]?.endOffset ?? Infinity, text.length);
+    this.#remainder.open({ text, caret }, (text) => {
+      const earlier = kept;
+      kept = keepsakeOfEdit({ ...edit, text });
+      this.#desk.shelf.replace(earlier, kept);
+    });
   }
 
   /** Moves the editor, and the references in it, to where their cells are now. */
@@ -213,16 +226,12 @@ export class Typist {
     editor?.replaceText(text, ranges?.length ? ranges : true);
   }
 
-  get #textEditor() {
-    return this.#engine.injector.get(IEditorService).getEditor(CELL_EDITOR) || undefined;
-  }
-
   get #isInBar(): boolean {
     return this.#engine.injector.get(IContextService).getContextValue(FOCUSING_FX_BAR_EDITOR);
   }
 
   get #editorText(): string {
-    return plainText(this.#textEditor?.getDocumentData().body?.dataStream ?? "");
+    return plainText(this.#engine.cellEditor?.getDocumentData().body?.dataStream ?? "");
   }
 
   get #holdsEverything(): boolean {
@@ -240,10 +249,6 @@ export class Typist {
       this.#leaveBar();
     }
     if (id === ReplaceTextRunsCommand.id) this.#checkColouring(params as Colouring);
-    if (RICH_TEXT.test(id)) {
-      this.#desk.notify({ type: "unsupported" });
-      veto();
-    }
     // Univer types into an editor that did not open, and that would spoil the next edit.
     if (INPUT.test(id) && !this.#engine.editor.isVisible().visible) {
       this.#composition &&= "refused";
@@ -254,7 +259,7 @@ export class Typist {
     if ((params as { visible: boolean }).visible) {
       if (edit && !edit.ending) return;
       const key = this.#keyAtEditor();
-      if (this.#composition === "refused" || this.#interrupted) veto();
+      if (this.#composition === "refused" || this.#remainder.isOpen) veto();
       if (this.#desk.readOnly || this.#desk.isBlocked((locked) => locked === key)) {
         this.#composition &&= "refused";
         veto();
@@ -352,4 +357,10 @@ export class Typist {
   #unlock(key: string): void {
     if (this.#edit?.key !== key) this.#desk.doc.unlock(key);
   }
+}
+
+function keepsakeOfEdit({ key, text, layout, epoch }: Edit): Keepsake | undefined {
+  const at = layout.locate(key);
+  if (!at || !text) return undefined;
+  return keepsakeOf([contentOp(key, contentOfTyped(text, at.sheet, layout))], layout, epoch);
 }

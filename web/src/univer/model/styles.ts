@@ -1,5 +1,11 @@
 // Styles between the workbook's properties and Univer's.
-import type { IBorderData, IBorderStyleData, IStyleData, Nullable } from "@univerjs/presets";
+import type {
+  IBorderData,
+  IBorderStyleData,
+  IStyleData,
+  ITextStyle,
+  Nullable,
+} from "@univerjs/presets";
 import type { Props } from "./ops.js";
 
 // Each name is at the index that is its number in Univer.
@@ -82,6 +88,12 @@ export function styleOf(props: Props): IStyleData | undefined {
     bd: borders.length ? Object.fromEntries(borders) : undefined,
   });
   return Object.keys(style).length ? (style as IStyleData) : undefined;
+}
+
+/** Returns the part of that style which a run of text takes. */
+export function textStyleOf(props: Props): ITextStyle {
+  const { bl, it, ul, st, cl, ff, fs } = styleOf(props) ?? {};
+  return defined<unknown>({ bl, it, ul, st, cl, ff, fs });
 }
 
 /** Returns as much of Univer's style as a workbook can store. */

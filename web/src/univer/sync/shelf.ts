@@ -48,6 +48,11 @@ export class Shelf {
     this.#set([...this.#keepsakes, keepsake]);
   }
 
+  /** Either may be absent. */
+  replace(earlier: Keepsake | undefined, later: Keepsake | undefined): void {
+    this.#set(this.#keepsakes.filter((other) => other !== earlier).concat(later ?? []));
+  }
+
   /** Without an id, it removes all. */
   remove(id?: string): void {
     this.#set(this.#keepsakes.filter((keepsake) => id !== undefined && keepsake.id !== id));
