@@ -14,7 +14,7 @@ const vendorFilesOf = ({ page }) =>
   );
 
 describe("the spreadsheet page", () => {
-  const { cluster, visit, workbookOf } = useOffice();
+  const { cluster, visit, createWorkbook, workbookOf } = useOffice();
 
   // Univer loads slowly, so the steps share their pages.
   test("a team works in one workbook", async (t) => {
@@ -165,5 +165,23 @@ describe("the spreadsheet page", () => {
     assert.equal(await hasChinese(), true);
     await page.emulateMedia({ colorScheme: "light" });
     await page.locator(".sheet .univer-dark").waitFor({ state: "detached" });
+  });
+
+  test("only a spreadsheet has the relaxed policy, and its reload needs no storage", async (t) => {
+    const workbook = await createWorkbook("Costs");
+    const ann = await visit(t, "about:blank");
+    await ann.page.addInitScript(() => {
+      Storage.prototype.setItem = () => {
+        throw new Error("blocked");
+      };
+    });
+    const search = () => new URL(ann.page.url()).search;
+    await ann.page.goto(linkFor(cluster.first, { ...ANN, docs: { [workbook.id]: "owner" } }));
+    await ann.page.getByRole("link", { name: "Costs" }).click();
+    await ann.opens();
+    assert.equal(search(), "?sheet");
+    await ann.page.locator("header a[href='#']").click();
+    await ann.showsDocuments("Costs");
+    assert.equal(search(), "");
   });
 });
