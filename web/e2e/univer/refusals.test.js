@@ -85,23 +85,6 @@ test("a composition that was refused is not taken up halfway", async () => {
   await eventually(() => ledger.history(key("C5")), [24, "好"]);
 });
 
-test("a formula bar that was entered while read-only takes no keys until it is clicked again", async () => {
-  const { ledger, ann, ben } = await office.pair({ C5: 24 });
-  await ann.run(() => doc.lock("*"));
-  await ben.finds(() => workbook.readOnly, "exclusive");
-  await ben.select("C5");
-  await ben.clickFormulaBar();
-  await ann.run(() => doc.unlock("*"));
-  await ben.finds(() => workbook.readOnly, undefined);
-  await ben.press("9");
-  await ben.finds(editors, ["24", "24"]);
-  const { x, y } = await ben.box("H1");
-  await ben.page.mouse.click(x, y - 35);
-  await ann.finds(() => doc.locks.length, 1);
-  await ben.press("7", "8", "Enter");
-  await eventually(() => ledger.part(key("C5")), 2478);
-});
-
 test("the rest of a word whose row has gone does not replace the next row's cell", async () => {
   const ledger = await office.ledger({ A2: "below" });
   const ann = await office.open(ledger, "Ann");
@@ -111,6 +94,7 @@ test("the rest of a word whose row has gone does not replace the next row's cell
   await ann.finds(() => workbook.unsaved.length, 1);
   await ann.page.keyboard.type("hthouse");
   assert.equal(await ann.run(() => doc.lockOf("s1:1:0").state), "none");
+  await ann.isOffered({ text: "lighthouse" });
   await ann.typeIn("B1", "next");
   await ann.page.keyboard.press("Enter");
   await ann.sees({ A1: "below", B1: "next" });

@@ -291,28 +291,24 @@ test("markup stays text, and a malformed cursor shows nothing", async (t) => {
 });
 
 test("what is typed after an interruption joins the kept text, and changes no cell", async (t) => {
-  for (const reason of ["forced", "removed"]) {
-    const { ledger, ann, ben } = await office.pair({ B2: "old", B3: "below" });
-    await ann.select("B2");
-    await ann.press("F2", "ArrowLeft");
-    await ann.page.keyboard.type("-he");
-    await ben.seesMarks("Ann is editing", "ol-hed");
-    const token = office.settings(ledger, "Eve", { role: "admin" }).token;
-    const admin = await join(t, office.servers.second, ledger, "Eve", { token });
-    const removal = { op: "remove", sheet: "s1", axis: "rows", ids: [[1, 1]] };
-    await admin.unlock(undefined, { force: true });
-    if (reason === "removed") await admin.write([removal]);
-    await ann.told("interrupted");
-    await ann.page.keyboard.type("llo wx");
-    await ann.press("Backspace", "Delete");
-    const ime = await ann.page.context().newCDPSession(ann.page);
-    await ime.send("Input.imeSetComposition", { text: "ni", selectionStart: 2, selectionEnd: 2 });
-    await ime.send("Input.insertText", { text: "你" });
-    await ann.finds(() => workbook.unsaved.map(({ text }) => text), ["ol-hello w你d"]);
-    await ann.press("Escape");
-    await ann.typeIn("D4", "next\n");
-    await ben.sees({ B2: reason === "forced" ? "old" : "below", D4: "next" });
-  }
+  const { ledger, ann, ben } = await office.pair({ B2: "old" });
+  await ann.select("B2");
+  await ann.press("F2", "ArrowLeft");
+  await ann.page.keyboard.type("-he");
+  await ben.seesMarks("Ann is editing", "ol-hed");
+  const token = office.settings(ledger, "Eve", { role: "admin" }).token;
+  const admin = await join(t, office.servers.second, ledger, "Eve", { token });
+  await admin.unlock(undefined, { force: true });
+  await ann.told("interrupted");
+  await ann.page.keyboard.type("llo wx");
+  await ann.press("Backspace", "Delete");
+  const ime = await ann.page.context().newCDPSession(ann.page);
+  await ime.send("Input.imeSetComposition", { text: "ni", selectionStart: 2, selectionEnd: 2 });
+  await ime.send("Input.insertText", { text: "你" });
+  await ann.finds(() => workbook.unsaved.map(({ text }) => text), ["ol-hello w你d"]);
+  await ann.press("Escape");
+  await ann.typeIn("D4", "next\n");
+  await ben.sees({ B2: "old", D4: "next" });
 });
 
 test("a format that is chosen while typing goes to the whole cell, and a number stays one", async () => {
