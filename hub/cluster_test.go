@@ -51,6 +51,8 @@ type meddledStore struct {
 	// scanned is called once, after the next part that a scan finds.
 	scanned atomic.Pointer[func()]
 	scans   atomic.Int32
+	// turn is what the last commit asked for.
+	turn atomic.Int64
 }
 
 func (s *meddledStore) Now() time.Time { return s.Store.Now().Add(time.Duration(s.ahead.Load())) }
@@ -62,6 +64,7 @@ func (s *meddledStore) onNextCommit(meddle func(commitFunc) (outcome, error)) {
 
 func (s *meddledStore) Commit(ctx context.Context, doc string, c *broadcast.Commit) (broadcast.Outcome, error) {
 	commit := func() (broadcast.Outcome, error) { return s.Store.Commit(ctx, doc, c) }
+	s.turn.Store(int64(c.Turn))
 	if meddle := s.commit.Swap(nil); meddle != nil {
 		return (*meddle)(commit)
 	}

@@ -64,6 +64,18 @@ func TestAfterUnavailableNothingLaterIsDecidedFirst(t *testing.T) {
 	}
 }
 
+func TestAReplicaThatHasStalledDoesNotAskTheOthersToWaitAsLong(t *testing.T) {
+	inVirtualTime(t, func(t *testing.T, r *replica) {
+		r.store.onNextCommit(func(commit commitFunc) (outcome, error) {
+			time.Sleep(11 * time.Second)
+			return commit()
+		})
+		r.Expect(http.StatusOK, ann, "POST /v1/docs/doc/write", restSet("a", "1"))
+		r.Expect(http.StatusOK, ann, "POST /v1/docs/doc/write", restSet("b", "1"))
+		equal(t, time.Duration(r.store.turn.Load()), 2*time.Second)
+	})
+}
+
 func TestACommitThatLandsLateIsHeard(t *testing.T) {
 	t.Parallel()
 	r := newCluster(t).start()

@@ -14,6 +14,8 @@ const (
 	maxBatchBytes = 1 << 20 // of requests; a larger one goes alone
 	// A replica that lost asks for this long, plus twice what its attempt took.
 	baseTurn = 25 * time.Millisecond
+	// An attempt that took longer had stalled, and its replica may well not use the turn.
+	maxTurn = 2 * time.Second
 )
 
 // decide makes one attempt at the next batch.
@@ -72,7 +74,7 @@ func (r *room) decide() error {
 	}
 	// All replicas sweep at the same moment, and it does not matter whose sweep wins.
 	if len(calls) > 0 {
-		commit.Turn = baseTurn + 2*(time.Since(started)+r.lastCommit)
+		commit.Turn = min(maxTurn, baseTurn+2*(time.Since(started)+r.lastCommit))
 	}
 	outcome, err := r.commit(commit)
 	if !outcome.Stored {
