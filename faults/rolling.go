@@ -88,8 +88,8 @@ func (t *trial) undisturbed(ctx context.Context, doc *history.Document) error {
 	ctx, cancel := context.WithTimeout(ctx, settleTime)
 	defer cancel()
 	whole := history.New(doc.ID)
-	if !t.hub.User("witness", whole, 0).Auditor().CatchUp(ctx) {
-		return fmt.Errorf("the log of %s cannot be read %v", doc.ID, whole.Complaints)
+	if !t.hub.User("witness", whole, 0).Auditor().CatchUp(ctx) || len(whole.Streams) > 1 {
+		return fmt.Errorf("the log of %s cannot be read whole", doc.ID)
 	}
 	for _, change := range whole.Log {
 		if len(change.Left)+len(change.Unlocked) > 0 {

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/collabhub/collabhub/faults/internal/client"
 	"github.com/collabhub/collabhub/faults/internal/fault"
 	"github.com/collabhub/collabhub/faults/internal/rig"
 )
@@ -68,7 +70,21 @@ func tryFaults(ctx context.Context, topology rig.Topology, binary, dir string, o
 				working.Go(func() { t.stay(user.Edit(work)) })
 			}
 		}
+		// What a replica puts back after a failover is not in the log, so only its own clients can tell of it.
+		for _, replica := range t.Replicas {
+			direct := client.Hub{Addrs: []string{replica.Direct}, Secret: t.Secret, Patience: 20 * time.Second}
+			for _, doc := range t.docs {
+				working.Go(func() {
+					watcher := direct.User("watcher-"+replica.Name, doc, o.seed).Session()
+					watcher.Idle(work, math.MaxInt64)
+					t.stay(watcher)
+				})
+			}
+		}
 		counts, err = schedule.Run(ctx, t.Rig)
+		for _, doc := range t.docs {
+			doc.FailedOver = counts.FailedOver()
+		}
 		return err
 	})
 	return v, counts

@@ -79,6 +79,14 @@ func (s *story) unlock() *story {
 	return s
 }
 
+// fork shows Ben a change 4 that Ann's unlock then replaces. He is told when he resumes.
+func (s *story) fork() *story {
+	s.Replaced[1] = history.Change{Message: history.Message{Seq: 4}, Digest: 1}
+	lost := s.Open(history.Stream{Had: 3, From: 3, Seqs: []int64{4}, Digests: []uint64{1}})
+	s.Open(history.Stream{Had: 4, From: 4, Snapshot: true, Previous: lost, Refused: true})
+	return s.unlock()
+}
+
 func (s *story) end(ending string) { s.Ending = new(parse[history.Ending](ending)) }
 
 func TestEachHistoryBreaksJustItsRule(t *testing.T) {
@@ -102,6 +110,21 @@ func TestEachHistoryBreaksJustItsRule(t *testing.T) {
 			s.do("ben", benWrites, benWritten)
 		}},
 
+		"an unacknowledged change that a failover lost": {none, func(s *story) { s.fork().FailedOver = true }},
+
+		"a change that is lost without a failover": {Order, func(s *story) { s.fork() }},
+		"a session that goes on from a lost change": {Order, func(s *story) {
+			s.fork().FailedOver = true
+			s.Streams[2].Refused = false
+		}},
+		"an acknowledged write that a failover lost": {Stored, func(s *story) {
+			s.fork().FailedOver = true
+			s.answer(s.ask("ben", benWrites), `{"seq":4}`)
+		}},
+		"a session that ends for no reason": {Order, func(s *story) {
+			s.FailedOver = true
+			s.Open(history.Stream{Had: 3, From: 3, Snapshot: true, Previous: s.stream, Refused: true})
+		}},
 		"an answer that nothing called for": {Protocol, func(s *story) { s.answer(s.ask("ben", lockA), `{"code":"invalid"}`) }},
 		"a refusal for another key's lock":  {Protocol, func(s *story) { s.answer(s.ask("ben", `{"type":"lock","keys":["b"]}`), lockedOut) }},
 		"a gap":                             {Order, func(s *story) { s.stream.Seqs = []int64{1, 3} }},

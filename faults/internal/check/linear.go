@@ -98,7 +98,7 @@ func (c *checker) operationsOn(key string, windows []window) (operations []porcu
 		w := window{op.Call, op.Return}
 		if seq, changed := c.changeOf[op]; changed {
 			w = windows[seq]
-		} else if op.Answer == nil {
+		} else if op.Answer == nil || c.mayHaveReadLost(op) {
 			continue
 		}
 		add(op.User, w, op, c.effectsOf(op, key, mayHold))

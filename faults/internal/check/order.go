@@ -8,18 +8,18 @@ import (
 
 // checkStreams sees to it that everyone got the same changes, with no gap and no repeat. It sets the log.
 func (c *checker) checkStreams() {
-	if len(c.Epochs) > 1 {
+	if len(c.Epochs) > 1 && !c.FailedOver {
 		c.fail(Order, "history has forked into the epochs %v", c.Epochs)
 	}
 	for _, s := range c.Streams {
-		if s.From < s.Had || s.From > s.Had && !s.Snapshot {
+		if c.checkResume(s); s.From < s.Had && !s.Refused || s.From > s.Had && !s.Snapshot {
 			c.fail(Order, "%s had change %d, and resumed at %d", s.User, s.Had, s.From)
 		}
 		last := s.From
 		for i, seq := range s.Seqs {
 			if seq != last+1 {
 				c.fail(Order, "%s got change %d after %d", s.User, seq, last)
-			} else if s.Digests[i] != c.Log[seq].Digest {
+			} else if s.Digests[i] != c.Log[seq].Digest && !c.lost(s.Digests[i]) {
 				c.fail(Order, "%s got another change %d than the first to see it", s.User, seq)
 			}
 			last = seq
@@ -39,7 +39,7 @@ func (c *checker) checkAnswers() {
 	last := map[string]int64{}
 	for _, op := range c.Ops {
 		switch {
-		case op.Answer == nil:
+		case op.Answer == nil, c.outOfEpoch(op):
 		case !slices.Contains([]string{"", "locked", "conflict"}, op.Answer.Code):
 			c.fail(Protocol, "%s got %s: %s", op, op.Answer.Code, op.Answer.Text)
 		case op.Answer.Code == "locked" && !blocks(op.Answer.Locks, op), op.Answer.Code == "conflict" && !conflicts(op.Answer.Parts, op):

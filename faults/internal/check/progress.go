@@ -11,6 +11,8 @@ import (
 type Progress struct {
 	Requests, Writes, Grants, Locked, Conflicts int
 	Resent, Unknown, Connections                int
+	// Lost counts the changes that someone saw and that were then replaced, and Forks the new epochs.
+	Lost, Forks int
 	// Pause is the longest time for which one document acknowledged no write.
 	Pause time.Duration
 }
@@ -18,6 +20,7 @@ type Progress struct {
 // Add counts a history in.
 func (p *Progress) Add(doc *history.Document) {
 	p.Requests += len(doc.Ops)
+	p.Lost, p.Forks = p.Lost+len(doc.Replaced), p.Forks+max(0, len(doc.Epochs)-1)
 	p.Connections += len(doc.Streams)
 	for _, op := range doc.Ops {
 		if op.Sends > 1 {
@@ -53,6 +56,7 @@ func (p Progress) Enough(run time.Duration) error {
 }
 
 func (p Progress) String() string {
-	return fmt.Sprintf("%d requests on %d connections: %d writes, %d grants, %d locked, %d conflicts, %d sent again, %d unknown; longest pause %s",
-		p.Requests, p.Connections, p.Writes, p.Grants, p.Locked, p.Conflicts, p.Resent, p.Unknown, p.Pause.Round(100*time.Millisecond))
+	return fmt.Sprintf("%d requests on %d connections: %d writes, %d grants, %d locked, %d conflicts, %d sent again, %d unknown; "+
+		"%d changes seen and then lost, %d forks; longest pause %s",
+		p.Requests, p.Connections, p.Writes, p.Grants, p.Locked, p.Conflicts, p.Resent, p.Unknown, p.Lost, p.Forks, p.Pause.Round(100*time.Millisecond))
 }

@@ -30,6 +30,9 @@ func (r revision) next(seq int64, session string) revision {
 func (c *checker) replay() {
 	views := map[int64][]history.View{}
 	for _, view := range c.Views {
+		if c.ambiguous(view.Seq) {
+			continue
+		}
 		views[view.Seq] = append(views[view.Seq], view)
 		if view.Seq >= int64(len(c.log)) {
 			c.fail(Convergence, "%s saw seq %d, which is beyond the log", view.User, view.Seq)

@@ -104,6 +104,7 @@ type Auditor struct {
 	*User
 	stream *history.Stream
 	after  int64
+	epoch  string
 }
 
 // Auditor returns one that begins with the first change.
@@ -125,10 +126,16 @@ func (a *Auditor) CatchUp(ctx context.Context) bool {
 		if page == nil {
 			return false
 		}
-		if page.Code != "" || page.Truncated {
-			a.Doc.Complain("the log does not go on after %d: %s", a.after, page.Text)
-			return false
+		if page.Code != "" || page.Truncated || a.epoch != "" && page.Epoch != a.epoch {
+			// As after the store has lost changes. Sessions must have seen what is skipped, or the checks fail.
+			now := a.get(ctx, "")
+			if now == nil {
+				return false
+			}
+			a.stream, a.after, a.epoch = a.Doc.Open(history.Stream{User: a.Name, From: now.Seq, Snapshot: true}), now.Seq, now.Epoch
+			continue
 		}
+		a.epoch = page.Epoch
 		for _, raw := range page.Changes {
 			var change history.Message
 			if err := json.Unmarshal(raw, &change); err != nil {

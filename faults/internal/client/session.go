@@ -22,7 +22,7 @@ type Session struct {
 	ID string
 
 	key, epoch string
-	// state is nil until a snapshot is whole, and loading is the one that is arriving.
+	// state is nil until the first snapshot is whole, and loading is the one that is arriving.
 	state, loading *history.State
 	stream         *history.Stream
 	lastID         int64
@@ -124,7 +124,7 @@ func (s *Session) connect(ctx context.Context) {
 	hello := map[string]any{"type": "hello", "token": s.token}
 	if s.key != "" {
 		resume := map[string]any{"key": s.key, "epoch": s.epoch}
-		if s.state != nil && !s.oneIn(20) {
+		if s.state != nil {
 			resume["seq"] = s.state.Seq
 		}
 		hello["resume"] = resume
@@ -196,7 +196,7 @@ func (s *Session) receiveFrame(frame []byte) {
 
 func (s *Session) receive(m history.Message, raw []byte) {
 	if s.loading != nil && (m.Type == "change" || m.Type == "ready") {
-		s.state, s.loading = s.loading, nil
+		s.state, s.loading, s.epoch = s.loading, nil, s.stream.Epoch
 		s.Doc.See(s.Name, s.state)
 	}
 	switch m.Type {
@@ -217,15 +217,21 @@ func (s *Session) receive(m history.Message, raw []byte) {
 }
 
 func (s *Session) welcome(m history.Message) {
-	if s.key != "" && !m.Resumed {
-		s.Doc.Complain("%s could not resume session %s", s.Name, s.ID)
+	// Without a state, the session had nothing to lose.
+	refused := s.state != nil && !m.Resumed
+	if refused {
 		s.pending = nil
 	}
-	s.ID, s.key, s.epoch = m.Session, m.Key, m.Epoch
+	s.ID, s.key = m.Session, m.Key
 	s.Doc.SeeEpoch(m.Epoch)
-	s.stream = s.Doc.Open(history.Stream{User: s.Name, Had: s.Seq(), From: m.Seq, Snapshot: m.Snapshot})
+	s.stream = s.Doc.Open(history.Stream{User: s.Name, Had: s.Seq(), From: m.Seq, Snapshot: m.Snapshot, Previous: s.stream, Refused: refused, Epoch: m.Epoch})
 	if m.Snapshot {
-		s.state, s.loading = nil, history.NewState(m)
+		s.loading = history.NewState(m)
+	} else {
+		s.epoch = m.Epoch
+	}
+	if refused {
+		s.state = nil
 	}
 }
 

@@ -71,6 +71,9 @@ func (c Counts) String() string {
 	return fmt.Sprint(total, " faults", text)
 }
 
+// FailedOver reports whether a replica of Redis was made to take a primary's place.
+func (c Counts) FailedOver() bool { return c["kill-primary"]+c["failover"] > 0 }
+
 // Names lists all faults.
 func Names() (names []string) {
 	for _, f := range slices.Concat(lanes...) {

@@ -21,9 +21,13 @@ type Document struct {
 	// Ops has each owner's requests in the order of asking.
 	Ops []*Op
 	// Log has each change as the first client to see it did.
-	Log     map[int64]Change
-	Streams []*Stream
-	Views   []View
+	Log map[int64]Change
+	// Replaced has, by digest, the changes whose seq was given to another one later.
+	Replaced map[uint64]Change
+	// FailedOver is set if a replica of Redis has taken a primary's place.
+	FailedOver bool
+	Streams    []*Stream
+	Views      []View
 	// Complaints are what a client could not make sense of.
 	Complaints []string
 	Ending     *Ending
@@ -63,8 +67,12 @@ type Stream struct {
 	// Had is the last change that the client had before, and From the seq of its welcome.
 	Had, From int64
 	Snapshot  bool
-	Seqs      []int64
-	Digests   []uint64
+	// Previous is the connection before, if this one tried to resume it, and Refused says that it could not.
+	Previous *Stream `json:"-"`
+	Refused  bool
+	Epoch    string
+	Seqs     []int64
+	Digests  []uint64
 }
 
 // A View is a whole state that a client was sent, or had built.
@@ -82,7 +90,9 @@ type Ending struct {
 }
 
 // New returns an empty history.
-func New(id string) *Document { return &Document{ID: id, Log: map[int64]Change{}} }
+func New(id string) *Document {
+	return &Document{ID: id, Log: map[int64]Change{}, Replaced: map[uint64]Change{}}
+}
 
 func (d *Document) locked(record func()) {
 	d.mu.Lock()
@@ -109,8 +119,15 @@ func (d *Document) Deliver(s *Stream, change Message, raw []byte) {
 	_, _ = hash.Write(raw)
 	s.Seqs, s.Digests = append(s.Seqs, change.Seq), append(s.Digests, hash.Sum64())
 	d.locked(func() {
-		if _, known := d.Log[change.Seq]; !known {
-			d.Log[change.Seq] = Change{change, hash.Sum64(), Now()}
+		seen := Change{change, hash.Sum64(), Now()}
+		switch known, ok := d.Log[change.Seq]; {
+		case !ok:
+			d.Log[change.Seq] = seen
+		case known.Digest == seen.Digest:
+		case known.At < seen.At:
+			d.Log[change.Seq], d.Replaced[known.Digest] = seen, known
+		default:
+			d.Replaced[seen.Digest] = seen
 		}
 	})
 }

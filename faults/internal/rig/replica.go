@@ -14,8 +14,8 @@ var ErrExited = errors.New("the process has exited")
 // A Replica is one `collabhub serve`.
 type Replica struct {
 	*Process
-	// Addr leads through Clients.
-	Addr           string
+	// Addr leads through Clients, and Direct does not.
+	Addr, Direct   string
 	Clients, Store *Link
 }
 

@@ -82,7 +82,7 @@ func (r *Rig) start(ctx context.Context, binary string) error {
 		if err != nil {
 			return err
 		}
-		replica.Addr = local(public)
+		replica.Addr, replica.Direct = local(public), local(port)
 		replica.command = []string{binary, "serve", "--listen", local(port), "--secret", r.Secret, "--log-format=console", store(replica.Name)}
 		if err := replica.Start(ctx); err != nil {
 			return err
