@@ -17,6 +17,7 @@ import (
 	"github.com/collabhub/collabhub/broadcast"
 	"github.com/collabhub/collabhub/internal/auth"
 	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/metrics"
 	"github.com/collabhub/collabhub/internal/quota"
 	"github.com/collabhub/collabhub/internal/room"
 	"github.com/collabhub/collabhub/session"
@@ -33,6 +34,7 @@ type Hub struct {
 	rooms    *room.Registry
 	sessions *session.Server
 	log      *zap.Logger
+	metrics  *metrics.Set
 	routes   http.Handler
 	transit  *quota.Pool
 	rates    *quota.Rates
@@ -49,17 +51,18 @@ func New(config Config) (*Hub, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Hub{store: config.Store, settings: &document.Settings{Limits: config.Limits, LockTTL: config.LockTTL}, log: config.Logger}
+	h := &Hub{store: config.Store, settings: &document.Settings{Limits: config.Limits, LockTTL: config.LockTTL}, log: config.Logger, metrics: metrics.New()}
 	var ctx context.Context
 	ctx, h.stopRefresh = context.WithCancel(context.Background())
 	if h.verifier, err = auth.NewVerifier(ctx, config.Auth, h.findInvitation, h.log); err != nil {
 		h.stopRefresh()
 		return nil, err
 	}
-	h.rooms = room.NewRegistry(h.store, h.settings, h.log)
+	h.rooms = room.NewRegistry(h.store, h.settings, h.log, h.metrics)
 	h.transit, h.rates = quota.NewPool(config.Limits.TransitBytes), &quota.Rates{PerSecond: config.Limits.RESTRate}
-	h.sessions = &session.Server{Rooms: h.rooms, Verifier: h.verifier, Limits: &h.settings.Limits, Transit: h.transit, Origins: config.Origins}
+	h.sessions = &session.Server{Rooms: h.rooms, Verifier: h.verifier, Limits: &h.settings.Limits, Transit: h.transit, Metrics: h.metrics, Origins: config.Origins}
 	h.conversions = make(chan struct{}, maxConversions)
+	h.addGauges()
 	h.routes = h.newRoutes(!config.NoApp)
 	return h, nil
 }
@@ -84,12 +87,16 @@ func (h *Hub) ready(ctx context.Context) error {
 	if h.draining.Load() {
 		return errors.New("draining")
 	}
-	ctx, cancel := context.WithTimeout(ctx, readyTimeout)
-	defer cancel()
-	if h.store.Ping(ctx) != nil {
+	if !h.reachesStore(ctx) {
 		return errors.New("the store cannot be reached") // the cause may name hosts, and is in the log
 	}
 	return nil
+}
+
+func (h *Hub) reachesStore(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, readyTimeout)
+	defer cancel()
+	return h.store.Ping(ctx) == nil
 }
 
 func reportHealth(w http.ResponseWriter, problem error) {

@@ -182,6 +182,7 @@ func TestAForkMovesEveryoneToOneNewEpoch(t *testing.T) {
 			if witness == "room" {
 				link.Restore()
 				r1.insist(ann, "GET /v1/docs/doc", "")
+				equal(t, r1.metric("forks_total"), 1)
 				b.ExpectClose("unavailable", 1013)
 			}
 			a = r2.Resume(a)

@@ -83,6 +83,7 @@ func (h *Hub) serveAPI(w http.ResponseWriter, r *http.Request) {
 	switch serve := methods[r.Method]; {
 	case pattern == "/v1/docs/{doc}/ws":
 		if refusal := h.sessions.Serve(w, r, c.doc); refusal != nil {
+			h.metrics.Dismissals.Count(refusal)
 			writeProblem(w, statuses[refusal.Code], refusal)
 		}
 	case methods == nil:
@@ -102,6 +103,7 @@ func (h *Hub) serveAPI(w http.ResponseWriter, r *http.Request) {
 		if refusal == nil {
 			refusal = serve(h, c)
 		}
+		h.metrics.RESTRequests.Count(refusal)
 		if refusal != nil {
 			writeProblem(w, statuses[refusal.Code], refusal)
 		}

@@ -22,7 +22,7 @@ func expectBody(w http.ResponseWriter, within time.Duration) {
 
 func (h *Hub) checkRate(c *restCall) *document.Refusal {
 	if !h.rates.Allow(c.identity.User, time.Now()) {
-		return document.Refuse(document.RateLimited, "a user may make %d calls a second", h.rates.PerSecond)
+		return document.Refuse(document.RateLimited, "a user may make %d calls a second", h.rates.PerSecond).Past(document.RESTRateLimit)
 	}
 	return nil
 }
@@ -44,7 +44,7 @@ func (c *restCall) holdAnswer(bytes int) *document.Refusal {
 }
 
 func refuseExhausted() *document.Refusal {
-	return document.Refuse(document.Unavailable, "%v", quota.ErrExhausted)
+	return document.Refuse(document.Unavailable, "%v", quota.ErrExhausted).Past(document.TransitLimit)
 }
 
 func (c *restCall) readBody(limit int) ([]byte, *document.Refusal) {

@@ -10,7 +10,7 @@ func (srv *Server) reserve() *document.Refusal {
 	if srv.sockets >= srv.Limits.ReplicaConnections {
 		oldest := srv.strangers.Front()
 		if oldest == nil {
-			return document.Refuse(document.Unavailable, "this replica takes %d connections", srv.Limits.ReplicaConnections)
+			return document.Refuse(document.Unavailable, "this replica takes %d connections", srv.Limits.ReplicaConnections).Past(document.ReplicaConnectionsLimit)
 		}
 		s := oldest.Value.(*session)
 		srv.forgetStranger(s)
@@ -38,7 +38,7 @@ func (srv *Server) identify(s *session, user string) *document.Refusal {
 	srv.mu.Lock()
 	defer srv.mu.Unlock()
 	if srv.byUser[user] >= srv.Limits.UserConnections {
-		return document.Refuse(document.RateLimited, "a user may have %d connections to a replica", srv.Limits.UserConnections)
+		return document.Refuse(document.RateLimited, "a user may have %d connections to a replica", srv.Limits.UserConnections).Past(document.UserConnectionsLimit)
 	}
 	srv.byUser[user]++
 	srv.forgetStranger(s)

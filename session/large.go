@@ -53,7 +53,7 @@ func (s *session) receiveLarge(limit int, handle func([]byte), oversized func(io
 	}
 	if exhausted != nil {
 		// The ids in the frame are not known, so the client must resume and send it again.
-		s.Close(&wire.Goodbye{Code: wire.CloseTryAgain, Refusal: document.Refuse(document.Unavailable, "%v", exhausted)})
+		s.Close(&wire.Goodbye{Code: wire.CloseTryAgain, Refusal: document.Refuse(document.Unavailable, "%v", exhausted).Past(document.TransitLimit)})
 		return exhausted
 	}
 	return err

@@ -53,7 +53,7 @@ func (s *session) pace() { time.Sleep(s.chatter.Reserve().Delay()) }
 func (s *session) request(m wire.Message) bool {
 	switch {
 	case !s.requests.Allow():
-		refusal := document.Refuse(document.RateLimited, "a session may send %d requests a second", s.server.Limits.Rate)
+		refusal := document.Refuse(document.RateLimited, "a session may send %d requests a second", s.server.Limits.Rate).Past(document.RateLimit)
 		s.submit(*m.ID, document.Rejected{Refusal: refusal, Action: m.Action}, 0, nil)
 		s.pace() // a refusal is stored too
 		return !s.socket.Ended()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/collabhub/collabhub/internal/auth"
 	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/metrics"
 	"github.com/collabhub/collabhub/internal/quota"
 	"github.com/collabhub/collabhub/internal/room"
 	"github.com/collabhub/collabhub/internal/socket"
@@ -23,6 +24,7 @@ type Server struct {
 	Verifier *auth.Verifier
 	Limits   *document.Limits
 	Transit  *quota.Pool
+	Metrics  *metrics.Set
 	// Origins are the patterns of other sites whose pages may connect.
 	Origins []string
 

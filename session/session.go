@@ -171,6 +171,9 @@ func (s *session) Stream(messages iter.Seq[[]byte]) { s.socket.Stream(messages) 
 // Close says why the connection ends, and ends it.
 func (s *session) Close(goodbye *wire.Goodbye) {
 	if goodbye != nil {
+		if !s.socket.Ended() {
+			s.server.Metrics.Dismissals.Count(goodbye.Refusal)
+		}
 		s.send(wire.Error(nil, goodbye.Refusal))
 		s.socket.Close(goodbye.Code, string(goodbye.Refusal.Code))
 	}

@@ -34,6 +34,9 @@ func (srv *Server) shed() {
 	defer srv.mu.Unlock()
 	for s := range srv.sessions {
 		if lag := s.socket.Lag(); lag >= patience {
+			if !s.socket.Ended() {
+				srv.Metrics.Sheds.Inc()
+			}
 			s.socket.Abort()
 		} else if lag > 0 {
 			srv.Backlogged()

@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -17,7 +18,8 @@ const busyResponse = "HTTP/1.1 503 Service Unavailable\r\nRetry-After: 1\r\nConn
 // A gate bounds the connections that are not WebSockets. When it is full, the one
 // that has gone longest without a whole request makes way, so that those cannot keep others out.
 type gate struct {
-	limit int
+	limit   int
+	refused atomic.Int64
 
 	mu      sync.Mutex
 	open    map[net.Conn]*list.Element // nil during a request
@@ -32,6 +34,7 @@ func (g *gate) track(conn net.Conn, state http.ConnState) {
 	defer g.mu.Unlock()
 	if known := g.forget(conn); !known && (state != http.StateNew || !g.makeWay()) {
 		if state == http.StateNew {
+			g.refused.Add(1)
 			turnAway(conn)
 		}
 		return

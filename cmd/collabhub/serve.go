@@ -33,6 +33,8 @@ type serveCommand struct {
 	Origin  []string     `placeholder:"ORIGIN" help:"Other sites whose pages may connect, such as https://app.example.com or *.example.com."`
 	NoApp   bool         `help:"Serve only the API and client.js, for your own front end."`
 
+	MetricsListen string `placeholder:"ADDR" help:"Serve Prometheus metrics and pprof on this address, without a token. Keep it private."`
+
 	Redis                    string `placeholder:"URL" help:"Keep documents in this Redis, with other replicas. Needs --secret or --jwks."`
 	RedisSkipDurabilityCheck bool   `help:"Accept a Redis that is not known to run AOF with appendfsync always."`
 	RedisReplicaAcks         *int   `placeholder:"N" help:"How many of Redis's own replicas must have an edit before it is acknowledged. By default, all."`
@@ -86,11 +88,16 @@ func (c *serveCommand) Run() (err error) {
 	if err != nil {
 		return err
 	}
+	gate := newGate(c.MaxHTTPConnections)
 	server := &http.Server{
-		Handler: h, ErrorLog: zap.NewStdLog(log), ConnState: newGate(c.MaxHTTPConnections).track, MaxHeaderBytes: maxHeaderBytes,
+		Handler: h, ErrorLog: zap.NewStdLog(log), ConnState: gate.track, MaxHeaderBytes: maxHeaderBytes,
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
 	}
-	err = c.serve(ctx, server, auth)
+	stopMetrics, err := serveMetrics(ctx, c.MetricsListen, h, gate, log)
+	if err == nil {
+		defer stopMetrics()
+		err = c.serve(ctx, server, auth)
+	}
 
 	stopSignals() // a second signal ends the process at once
 	if err == nil {

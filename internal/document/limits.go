@@ -64,9 +64,9 @@ func (l Limits) ForMemory(bytes int) Limits {
 func (l *Limits) CheckSize(parts, bytes int) *Refusal {
 	switch {
 	case parts > l.Parts:
-		return Refuse(TooLarge, "a document may have %d parts", l.Parts)
+		return Refuse(TooLarge, "a document may have %d parts", l.Parts).Past(PartsLimit)
 	case bytes > l.DocumentBytes:
-		return Refuse(TooLarge, "a document may hold %d bytes", l.DocumentBytes)
+		return Refuse(TooLarge, "a document may hold %d bytes", l.DocumentBytes).Past(DocumentLimit)
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ func (l Lock) decide(d *Draft, by Author) Result {
 	case len(blockers) > 0:
 		return Result{Refusal: refuseLocked(blockers)}
 	case held > d.settings.LockKeys:
-		return refused(TooLarge, "an owner may hold %d lock keys, and this would make %d", d.settings.LockKeys, held)
+		return Result{Refusal: Refuse(TooLarge, "an owner may hold %d lock keys, and this would make %d", d.settings.LockKeys, held).Past(LockKeysLimit)}
 	case table.Len()+grant.New-len(grant.Taken) > maxLocks:
 		return refused(TooLarge, "a document may have %d locks", maxLocks)
 	}

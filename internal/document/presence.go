@@ -39,7 +39,7 @@ func (j Join) decide(d *Draft, by Author) Result {
 		}
 	}
 	if !session.present() && d.sessions.rows.present >= d.settings.Connections {
-		return refused(RateLimited, "a document takes %d connections", d.settings.Connections)
+		return Result{Refusal: Refuse(RateLimited, "a document takes %d connections", d.settings.Connections).Past(ConnectionsLimit)}
 	}
 
 	before := session

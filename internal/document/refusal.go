@@ -22,6 +22,9 @@ const (
 	Unavailable  Code = "unavailable"
 )
 
+// Codes lists them all.
+var Codes = []Code{Unauthorized, Forbidden, Locked, Conflict, Invalid, TooLarge, RateLimited, Deleted, Unavailable}
+
 // A Refusal says why a request changed nothing. It may quote content, so it is
 // for the sender and never for a log.
 type Refusal struct {
@@ -29,6 +32,8 @@ type Refusal struct {
 	Message string      `json:"message"`
 	Locks   []lock.Lock `json:"locks,omitzero"`
 	Parts   []Part      `json:"parts,omitzero"`
+	// Limit is for the metrics, and is neither sent nor stored.
+	Limit Limit `json:"-"`
 }
 
 // Refuse returns a refusal with a formatted message.

@@ -19,7 +19,7 @@ const (
 var errOverBudget = errors.New("the replica has no memory for more of this document just now; try again")
 
 func overBudget(code document.Code) *document.Refusal {
-	return document.Refuse(code, "%v", errOverBudget)
+	return document.Refuse(code, "%v", errOverBudget).Past(document.OpenLimit)
 }
 
 // A share is a room's part of the budget for open documents. Other rooms use its atomic fields, to evict it.

@@ -77,6 +77,7 @@ func (r *room) reply(c *Conn, id int64, result document.Result) {
 	if result.Stale || !r.attached(c) {
 		return
 	}
+	r.metrics.SocketRequests.Count(result.Refusal)
 	unknown := result.Refusal != nil && result.Refusal.Code == document.Unavailable
 	if unknown && c.resendFrom == nil {
 		c.resendFrom = &id

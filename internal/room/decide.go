@@ -171,8 +171,10 @@ func (r *room) commit(c *broadcast.Commit) (broadcast.Outcome, error) {
 	outcome, err := r.store.Commit(r.ctx, r.doc, c)
 	if err == nil {
 		r.lastCommit = time.Since(started)
+		r.metrics.Commit(outcome.Stored, r.lastCommit)
 		return outcome, nil
 	}
+	r.metrics.CommitErrors.Inc()
 	if outcome, err = r.store.Commit(r.ctx, r.doc, c); err != nil || outcome.Stored {
 		return outcome, err
 	}

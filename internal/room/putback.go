@@ -52,6 +52,7 @@ func (r *room) putBack(over broadcast.Head, stored document.Meta) error {
 		return err
 	}
 	if outcome.Stored {
+		r.metrics.PutBacks.Inc()
 		r.log.Warn("the store had lost changes of an open document, and this replica has put them back",
 			zap.String("doc", r.doc), zap.Int64("from", over.Seq), zap.Int64("to", r.head.Seq))
 	}

@@ -123,6 +123,7 @@ func (r *room) reconcile(found broadcast.Head, overlaps bool) error {
 	}
 	forked := overlaps || stored.Origin != own.Origin || stored.Server != own.Server && stored.MovedAt < ownSeq
 	if forked && own.Permanent {
+		r.metrics.Forks.Inc()
 		r.log.Error("the store has lost changes that cannot be put back; the document goes on from what it has, in a new epoch", zap.String("doc", r.doc))
 		r.redelete(own)
 	}

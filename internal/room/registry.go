@@ -14,6 +14,7 @@ import (
 
 	"github.com/collabhub/collabhub/broadcast"
 	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/metrics"
 )
 
 // A Registry opens a room when a document is used. Any goroutine may call it.
@@ -21,6 +22,7 @@ type Registry struct {
 	store    broadcast.Store
 	settings *document.Settings
 	log      *zap.Logger
+	metrics  *metrics.Set
 
 	ctx     context.Context
 	cancel  context.CancelFunc
@@ -34,9 +36,9 @@ type Registry struct {
 }
 
 // NewRegistry returns a registry with no open rooms.
-func NewRegistry(store broadcast.Store, settings *document.Settings, log *zap.Logger) *Registry {
+func NewRegistry(store broadcast.Store, settings *document.Settings, log *zap.Logger, metrics *metrics.Set) *Registry {
 	ctx, cancel := context.WithCancel(context.Background())
-	g := &Registry{store: store, settings: settings, log: log, ctx: ctx, cancel: cancel, rooms: map[string]*room{}}
+	g := &Registry{store: store, settings: settings, log: log, metrics: metrics, ctx: ctx, cancel: cancel, rooms: map[string]*room{}}
 	go g.guardGraves()
 	return g
 }

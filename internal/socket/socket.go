@@ -46,8 +46,11 @@ type Conn struct {
 	closed  sync.WaitGroup
 }
 
-// An Owner hears when a socket has more to send than fits in a frame. It must not block.
-type Owner interface{ Backlogged() }
+// An Owner hears when a socket has more to send than fits in a frame, and when it is cut off for that. It must not block.
+type Owner interface {
+	Backlogged()
+	Overflowed()
+}
 
 // Accept upgrades a request, or answers it with an error. A browser's origin
 // must be the request's host or match a pattern. A client for which more than
@@ -126,6 +129,7 @@ func CloseCode(err error) (code int, ok bool) {
 // Send sends messages, as JSON arrays. It keeps their bytes, but not the slice.
 func (c *Conn) Send(messages [][]byte) {
 	if !c.net.out.send(messages) {
+		c.net.out.owner.Overflowed()
 		c.Close(int(websocket.StatusTryAgainLater), "too slow")
 	}
 }

@@ -83,7 +83,7 @@ func Oversized(frame io.Reader, limit int) iter.Seq[Message] {
 
 // RefuseOversized returns the refusal of a message or body that is over the limit.
 func RefuseOversized(limit int) *document.Refusal {
-	return document.Refuse(document.TooLarge, "a message or body may have %d bytes", limit)
+	return document.Refuse(document.TooLarge, "a message or body may have %d bytes", limit).Past(document.MessageLimit)
 }
 
 func parseMessage(data []byte, limits *document.Limits) Message {

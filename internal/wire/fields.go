@@ -49,9 +49,9 @@ func (f *requestFields) decode(data []byte, message any, limits *document.Limits
 	case err == nil:
 		return nil
 	case f.Keys.overflowed:
-		return document.Refuse(document.TooLarge, "a request may name %d lock keys", limits.LockKeys)
+		return document.Refuse(document.TooLarge, "a request may name %d lock keys", limits.LockKeys).Past(document.LockKeysLimit)
 	case f.Ops.overflowed:
-		return document.Refuse(document.TooLarge, "a write may have %d ops", limits.Ops)
+		return document.Refuse(document.TooLarge, "a write may have %d ops", limits.Ops).Past(document.OpsLimit)
 	case !wellFormed:
 		return refuseSyntax(err, limits)
 	case semantic.JSONPointer == "":
