@@ -15,9 +15,9 @@ const all = readdirSync(directory, { recursive: true })
 const files = process.argv.length > 2 ? process.argv.slice(2) : all;
 const env = { ...process.env, E2E_HUB_BINARY: hubBinary() };
 
-// A file with a Chromium keeps a core busy. The one that only waits for the hub's deadlines runs
-// beside them all, and reports last.
-const onlyWaits = (file) => file.endsWith("silence.test.js");
+// A file with a Chromium keeps a core busy. Those that mostly wait for the hub's deadlines run
+// beside them all, and report last.
+const onlyWaits = (file) => /(silence|recovery)\.test\.js$/.test(file);
 const results = await Promise.all([
   run(
     files.filter((file) => !onlyWaits(file)),

@@ -11,7 +11,7 @@ export interface Draft {
   base: number;
 }
 
-/** An edit that was refused, or whose fate is unknown. It is plain JSON. */
+/** An edit that was refused or lost, or whose fate is unknown. It is plain JSON. */
 export interface LocalCopy {
   ops: readonly Op[];
   error: Problem;
@@ -36,7 +36,7 @@ export class Edits {
   readonly #updates: Updates;
   readonly #drafts = new Map<string, Draft>();
   readonly #pending = new Set<Write>();
-  readonly #copies = new Set<LocalCopy>();
+  #copies = new Set<LocalCopy>();
   /** Per key, the latest pending write that names it. The next edit inherits its base. */
   readonly #latest = new Map<string, Write>();
   /** Per key, the latest pending set or deletion. */
@@ -115,6 +115,9 @@ export class Edits {
   confirm(write: Write, seq: number): void {
     this.#retire(write);
     for (const op of write.ops) {
+      // The change itself does not come if a snapshot has brought it.
+      const part = op.key !== undefined && this.#replica.parts.get(op.key);
+      if (part && part.version === seq) this.#replica.authorship.claim(part);
       // A draft on top of this write has seen it, even if another session of mine saves the draft.
       const draft = isPlain(op) && this.#drafts.get(op.key);
       if (draft && draft.base < seq) this.#putDraft({ ...draft, base: seq });
@@ -142,6 +145,13 @@ export class Edits {
   keep(ops: readonly Op[], error: Problem): LocalCopy {
     for (const op of ops) if (isPlain(op)) this.dropDraft(op.key);
     return this.#addCopy({ ops, error });
+  }
+
+  /** Keeps confirmed writes that the hub has lost. They are older than what it never confirmed. */
+  keepLost(ops: readonly Op[], error: Problem): void {
+    const copy = { ops, error };
+    this.#copies = new Set([copy, ...this.#copies]);
+    this.#addCopy(copy);
   }
 
   dropCopy(copy: LocalCopy): void {

@@ -79,7 +79,9 @@ export type ErrorCode =
   // The client adds these three. A request that was on its way may or may not have been applied.
   | "session_lost"
   | "new_epoch"
-  | "closed";
+  | "closed"
+  // The client adds this to writes that were confirmed, and that the document has lost since.
+  | "rolled_back";
 
 export interface Problem {
   code: ErrorCode;

@@ -1,3 +1,4 @@
+import { Authorship } from "./authorship.js";
 import { Locks } from "./locks.js";
 import { Presence } from "./presence.js";
 import type { Ask, Change, Part, Welcome } from "./protocol.js";
@@ -10,6 +11,7 @@ import type { Updates } from "./updates.js";
 export class Replica {
   readonly presence = new Presence();
   readonly locks = new Locks();
+  readonly authorship = new Authorship();
   parts = new Map<string, Part>();
   /** First in line first. */
   asks: readonly Ask[] = [];
@@ -23,6 +25,7 @@ export class Replica {
   #snapshot: { welcome: Welcome; parts: Map<string, Part> } | undefined;
   /** No key was deleted after this `seq`. It stands in for tombstones, which would only grow. */
   #lastDeletion = 0;
+  #session: string | undefined;
 
   constructor(updates: Updates) {
     this.#updates = updates;
@@ -41,6 +44,7 @@ export class Replica {
     this.#snapshot = welcome.snapshot ? { welcome, parts: new Map() } : undefined;
     this.title = welcome.title ?? "";
     this.unlisted = welcome.unlisted ?? 0;
+    this.#session = welcome.session;
     this.locks.identify(welcome.session);
     this.presence.clearCursors();
     this.#updates.note();
@@ -72,11 +76,15 @@ export class Replica {
     const update = this.#updates.note();
     for (const key of change.deleted ?? []) {
       this.parts.delete(key);
+      this.authorship.disclaim(key);
       this.#lastDeletion = seq;
       update.keys.add(key);
     }
     for (const [key, value] of Object.entries(change.set ?? {})) {
-      this.parts.set(key, { key, version: seq, value });
+      const part = { key, version: seq, value };
+      this.parts.set(key, part);
+      if (change.session === this.#session) this.authorship.claim(part);
+      else this.authorship.disclaim(key);
       update.keys.add(key);
     }
     this.locks.apply(change);

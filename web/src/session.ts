@@ -43,6 +43,8 @@ export class Session {
   welcome: Welcome | undefined;
   me: Me | undefined;
   #ended: Problem | undefined;
+  /** A new session has begun since the last whole snapshot, so nothing vouches for what I saw. */
+  #broken = false;
 
   constructor(clock: Clock) {
     this.outbox = new Outbox(clock);
@@ -155,6 +157,7 @@ export class Session {
   #greet(welcome: Welcome): void {
     // Nothing is sent before the first snapshot, so until then any session will do.
     if (!welcome.resumed && this.replica.epoch !== undefined) {
+      this.#broken = true;
       this.outbox.abandon({ code: "session_lost", message: "the session could not be resumed" });
     }
     const { session, user, name, role } = welcome;
@@ -164,9 +167,17 @@ export class Session {
   }
 
   #finishSnapshot(): void {
-    const { epoch } = this.replica;
-    this.replica.finishSnapshot();
-    if (epoch === undefined || epoch === this.replica.epoch) return;
+    const { replica } = this;
+    if (!replica.awaitsSnapshot) return;
+    const { epoch, seq } = replica;
+    replica.finishSnapshot();
+    // A session resumes into a new epoch only if all that it saw is part of the new history.
+    const forked = this.#broken && (epoch !== replica.epoch || replica.seq < seq);
+    this.#broken = false;
+    const lost = replica.authorship.review(replica.parts, replica.seq, forked);
+    const message = "the document no longer has these confirmed values";
+    if (lost.length) this.edits.keepLost(lost, { code: "rolled_back", message });
+    if (!forked) return;
     // Every edit up to this moment has a base in the old history, where numbers meant other things.
     const problem: Problem = { code: "new_epoch", message: "the document has a new history" };
     this.outbox.abandon(problem);

@@ -43,8 +43,8 @@ export class Timer {
 }
 
 const FIRST_DELAY = 250;
-/** Below the 10 seconds for which the hub keeps the locks of a broken connection. */
-const LONGEST_DELAY = 8000;
+/** A session has 10 seconds to resume with its locks. The rest is for a token and a handshake. */
+const LONGEST_DELAY = 5000;
 
 /** Delays that double, with jitter so that clients who were cut off together return apart. */
 export class Backoff {

@@ -105,8 +105,8 @@ describe("reconnecting", () => {
   });
 
   for (const [random, expected] of [
-    [0, [125, 250, 500, 1000, 2000, 4000, 4000, 4000]],
-    [1, [250, 500, 1000, 2000, 4000, 8000, 8000, 8000]],
+    [0, [125, 250, 500, 1000, 2000, 2500, 2500, 2500]],
+    [1, [250, 500, 1000, 2000, 4000, 5000, 5000, 5000]],
   ]) {
     test(`delays grow to ${expected.at(-1)} ms while the hub accepts and closes`, async (t) => {
       t.mock.method(Math, "random", () => random);

@@ -169,3 +169,14 @@ test("closing the editor withdraws my requests for parts", async (t) => {
     ["a"],
   );
 });
+
+test("a draft stands in for the lost version that it grew from", async (t) => {
+  const ann = await openDesk(t);
+  const part = (key, text) => ({ ...toValue(paragraph(key, text)), pos: key });
+  await ann.hear(change(11, ANN, { set: { a: part("a", "a1"), b: part("b", "b1") } }));
+  ann.type("a", "2");
+  const fork = welcome({ kind: "article", limits: LIMITS, session: "ann-2", epoch: "second" });
+  await ann.hear(fork, parts({ a: part("a", "a"), b: part("b", "b") }), READY);
+  assert.deepEqual([ann.texts(), ann.copies(), ann.doc.copies], [["a", "b"], ["a12", "b1"], []]);
+  assert.deepEqual(ann.notices, [{ type: "rolled-back", key: "b" }]);
+});

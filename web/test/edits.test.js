@@ -238,7 +238,7 @@ describe("coming back", () => {
     const { edits, hear, write, sent } = loadedSession();
     write("a", "sent");
     edits.setDraft("b", "typed");
-    hear(welcome({ resumed: true, epoch: "second", seq: 30 }));
+    hear(welcome({ session: "ann-2", epoch: "second", seq: 30 }));
     write("c", "late");
     hear(parts({ a: "theirs" }), READY);
     assert.equal(sent.length, 1);

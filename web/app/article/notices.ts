@@ -33,6 +33,9 @@ export class Notices {
       case "conflict":
         this.#warn(CONFLICT, text.conflict, notice.key);
         break;
+      case "rolled-back":
+        this.#warn(CONFLICT, text.rolledBack, notice.key);
+        break;
       case "save-failed":
         if (notice.code === "open_conflict") this.#warn(CONFLICT, text.openConflict, notice.key);
         else this.#warn(SAVING, text.notSaved(explain(notice)), notice.key);

@@ -33,6 +33,7 @@ export const de: Strings = {
     unavailable: "Der Server ist nicht erreichbar. Prüfen Sie Ihre Verbindung.",
     session_lost: MAYBE_UNSAVED,
     new_epoch: MAYBE_UNSAVED,
+    rolled_back: "Dem Server fehlen Änderungen, die Sie gespeichert hatten.",
     closed: "Das Dokument wurde geschlossen.",
   },
 

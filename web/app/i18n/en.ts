@@ -33,6 +33,7 @@ export const en = {
     unavailable: "The server cannot be reached. Check your connection and try again.",
     session_lost: MAYBE_UNSAVED,
     new_epoch: MAYBE_UNSAVED,
+    rolled_back: "The server no longer has some changes that you saved.",
     closed: "The document has been closed.",
   } satisfies Record<ErrorCode, string>,
 

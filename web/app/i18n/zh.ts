@@ -31,6 +31,7 @@ export const zh: Strings = {
     unavailable: "无法连接服务器。请检查网络后重试。",
     session_lost: MAYBE_UNSAVED,
     new_epoch: MAYBE_UNSAVED,
+    rolled_back: "服务器上缺少你曾保存的部分修改。",
     closed: "文档已关闭。",
   },
 

@@ -29,6 +29,9 @@ export function tell(doc: Doc, notice: Notice): void {
       warn(reasons[notice.reason]?.(markedName(doc, notice.name)) ?? text.lockLost, notice.kept);
       break;
     }
+    case "rolled-back":
+      warn(explain({ code: "rolled_back" }), notice.kept);
+      break;
     case "undo-skipped":
       toast(text.undoSkipped);
       break;

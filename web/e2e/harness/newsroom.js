@@ -12,7 +12,7 @@ export const RITA = { user: "rita", name: "Rita", role: "reader" };
 export const ADA = { user: "ada", name: "Ada", role: "admin" };
 
 /** An article of a test's own, made of paragraphs. */
-class RestArticle extends RestDocument {
+export class RestArticle extends RestDocument {
   async create(title, paragraphs) {
     const { epoch, seq } = await this.call("PUT", "", { kind: "article", title });
     const keys = paragraphs.map(() => randomUUID());

@@ -1,17 +1,48 @@
+import { cpSync, rmSync } from "node:fs";
 import { after, before } from "node:test";
 import { hubBinary } from "./binary.js";
-import { freePort, startProcess } from "./system.js";
+import { freePort, startProcess, temporaryDirectory } from "./system.js";
 import { SECRET } from "./tokens.js";
 
 const ANY_PORT = ["--listen", "127.0.0.1:0"];
 
+class Redis {
+  #directory = temporaryDirectory();
+  #port;
+  #process;
+
+  constructor(port) {
+    this.#port = port;
+    this.url = `redis://127.0.0.1:${port}`;
+  }
+
+  /** Starts from the files that it had when it stopped. */
+  async start() {
+    const place = ["--bind", "127.0.0.1", "--port", `${this.#port}`, "--dir", this.#directory];
+    const durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""];
+    this.#process = await startProcess("redis-server", [...place, ...durable], /Ready to acc/);
+    return this;
+  }
+
+  stop(signal) {
+    return this.#process.stop(signal);
+  }
+
+  /** Copies its files, and returns what starts it from that copy once it has stopped. */
+  keepFiles() {
+    const kept = temporaryDirectory();
+    cpSync(this.#directory, kept, { recursive: true });
+    return () => {
+      rmSync(this.#directory, { recursive: true });
+      cpSync(kept, this.#directory, { recursive: true });
+      return this.start();
+    };
+  }
+}
+
 export async function startRedis(triesLeft = 3) {
-  const port = await freePort();
-  const address = ["--bind", "127.0.0.1", "--port", `${port}`];
-  const durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""];
   try {
-    const { stop } = await startProcess("redis-server", [...address, ...durable], /Ready to acc/);
-    return { url: `redis://127.0.0.1:${port}`, stop };
+    return await new Redis(await freePort()).start();
   } catch (error) {
     // Redis cannot pick its own port, and another process may have taken this one meanwhile.
     if (triesLeft > 1 && /already in use/.test(error.message)) return startRedis(triesLeft - 1);

@@ -54,6 +54,7 @@ export const ENGLISH = {
   conflictDeleted: "This part was deleted by someone else. Your text is kept as a copy.",
   conflictLocked: "Someone else got this part first. Your text is kept as a copy.",
   conflictRecovered: "This text of yours was not saved. It is kept as a copy.",
+  conflictRolledBack: "You saved this text, but the server no longer has it. It is kept as a copy.",
   currentVersion: "Current version",
   myCopy: "My copy",
   difference: "Difference",

@@ -48,6 +48,8 @@ export const de: ArticleStrings = {
       "Jemand anderes hat diesen Abschnitt gelöscht. Ihr Text bleibt als Kopie erhalten.",
     conflictLocked: "Jemand anderes war hier schneller. Ihr Text bleibt als Kopie erhalten.",
     conflictRecovered: "Dieser Text wurde nicht gespeichert. Er bleibt als Kopie erhalten.",
+    conflictRolledBack:
+      "Sie hatten diesen Text gespeichert, doch der Server hat ihn nicht mehr. Er bleibt als Kopie erhalten.",
     currentVersion: "Aktuelle Fassung",
     myCopy: "Meine Kopie",
     difference: "Unterschied",
@@ -151,6 +153,7 @@ export const de: ArticleStrings = {
     conflict:
       "Jemand anderes hat einen Abschnitt geändert, den Sie bearbeiten. Ihr Text bleibt als Kopie erhalten.",
     openConflict: "Nicht gespeichert: Lösen Sie zuerst den Konflikt.",
+    rolledBack: "Dem Server fehlt Text, den Sie gespeichert hatten. Er bleibt als Kopie erhalten.",
     notSaved: (why) => `Nicht gespeichert. ${why}`,
     storageFailed:
       "Dieser Browser kann Ihren ungespeicherten Text nicht aufbewahren. Speichern Sie, bevor Sie die Seite schließen.",

@@ -91,6 +91,7 @@ export const en = {
     grantedAll: "The article is now yours.",
     conflict: "Someone else changed a part that you were editing. Your text is kept as a copy.",
     openConflict: "Not saved: resolve the conflict first.",
+    rolledBack: "The server no longer has some text that you saved. It is kept as a copy.",
     notSaved: (why: string) => `Not saved. ${why}`,
     storageFailed: "This browser cannot keep your unsaved text. Save before you close the page.",
     show: "Show the part",

@@ -24,7 +24,7 @@ export interface Draft {
   sent?: { node: Node | undefined; placed: boolean };
 }
 
-export type CopyReason = "changed" | "deleted" | "locked" | "recovered";
+export type CopyReason = "changed" | "deleted" | "locked" | "recovered" | "rolled-back";
 
 /** A draft that had to give way. It stays until I resolve it. */
 export interface Copy {
@@ -181,6 +181,15 @@ export class Manuscript {
   }
 
   dropCopy(id: string): void {
+    const [dropped, ...later] = this.#copies.slice(
+      this.#copies.findIndex((copy) => copy.id === id),
+    );
+    // Parts that are put back one by one keep their order.
+    if (dropped && this.get(dropped.key) && !this.isSaved(dropped.key)) {
+      for (const copy of later) {
+        if (copy.after === dropped.after && !this.get(copy.key)) copy.after = dropped.key;
+      }
+    }
     this.#copies = this.#copies.filter((copy) => copy.id !== id);
   }
 

@@ -1,5 +1,6 @@
 import type { Node, Schema } from "@tiptap/pm/model";
 import type { Doc } from "../../doc.js";
+import type { LocalCopy } from "../../edits.js";
 import { newId } from "../../ids.js";
 import { EVERYTHING, type Json, type Lock } from "../../protocol.js";
 import { type DraftStorage, Stash, type Stashed } from "../../stash.js";
@@ -11,6 +12,7 @@ import { type Backup, backUp, restore } from "../model/backup.js";
 import { type Edit, touchedKeys } from "../model/edit.js";
 import { type Caret, type Direction, History } from "../model/history.js";
 import { type Copy, Manuscript, type SavedPart } from "../model/manuscript.js";
+import { keyBefore } from "../model/order.js";
 import { readPart, textOf } from "../model/parts.js";
 import { draftsToShare } from "./live-drafts.js";
 import { LockKeeper } from "./lock-keeper.js";
@@ -47,6 +49,8 @@ export class Desk {
   readonly #autosaving = new Timer(systemClock);
   #autosave = false;
   #epoch: string | undefined;
+  /** The session that loaded the last snapshot. */
+  #session: string | undefined;
   #stash: Stash<Backup> | undefined;
   #shared = "[]";
   #unsubscribe: (() => void) | undefined;
@@ -186,8 +190,11 @@ export class Desk {
     const { doc, manuscript } = this;
     const known = new Set(manuscript.copies);
     const edits = changes.filter(({ set, deleted }) => set || deleted);
+    const { order } = manuscript;
+    const lost = reloaded ? doc.copies.filter(({ error }) => error.code === "rolled_back") : [];
     // The snapshot is read after the changes that follow it, so it includes them.
     if (reloaded) this.#load();
+    for (const copy of lost) this.#keepLost(copy, order, known);
     for (const { set = {}, deleted = [], session } of reloaded ? [] : edits) {
       const parts = new Map<string, SavedPart | undefined>(deleted.map((key) => [key, undefined]));
       for (const [key, value] of Object.entries(set)) parts.set(key, this.#read(key, value));
@@ -199,11 +206,28 @@ export class Desk {
     if (!this.#stash && (reloaded || doc.status === "closed")) this.#openStash();
     // Nothing can be saved from here any more, but it can from the tab that a new link opens.
     if (doc.status === "closed") this.#stash?.close();
-    const conflict = manuscript.copies.find((copy) => !known.has(copy));
-    if (conflict) this.#options.notify({ type: "conflict", key: conflict.key });
+    const fresh = manuscript.copies.filter((copy) => !known.has(copy));
+    const rolledBack = fresh.find(({ reason }) => reason === "rolled-back");
+    if (rolledBack) this.#options.notify({ type: "rolled-back", key: rolledBack.key });
+    else if (fresh[0]) this.#options.notify({ type: "conflict", key: fresh[0].key });
     if (reloaded || changes.some(({ unlocked }) => unlocked)) this.#planAutosave();
     if (reloaded || edits.length) this.#changed();
     else this.#options.onChange();
+    for (const copy of lost) doc.discard(copy);
+  }
+
+  /** Offers back my saved parts that the hub has lost, which stood in `order`. */
+  #keepLost({ ops }: LocalCopy, order: readonly string[], known: ReadonlySet<Copy>): void {
+    const { manuscript } = this;
+    const values = new Map(ops.map((op) => [op.key, "value" in op ? op.value : undefined]));
+    // A draft that grew from a lost version has just become a copy, and stands in for it.
+    for (const copy of manuscript.copies) if (!known.has(copy)) values.delete(copy.key);
+    for (const key of new Set([...order, ...values.keys()])) {
+      const node = key && readPart(this.#options.schema, key, values.get(key));
+      if (!node) continue;
+      const after = keyBefore(order, order.indexOf(key), (other) => !!manuscript.get(other));
+      manuscript.keep({ id: newId(), key, node, after, reason: "rolled-back" });
+    }
   }
 
   #load(): void {
@@ -213,9 +237,11 @@ export class Desk {
       const part = this.#read(key, value);
       if (part) parts.set(key, part);
     }
-    const outdated = this.#epoch !== doc.epoch && this.#epoch && backUp(manuscript, this.#epoch);
+    const forked = this.#epoch !== doc.epoch && this.#session !== doc.me?.session;
+    const outdated = forked && this.#epoch && backUp(manuscript, this.#epoch);
     if (outdated) manuscript.discardAll();
     this.#epoch = doc.epoch;
+    this.#session = doc.me?.session;
     manuscript.load(parts);
     if (outdated) restore(manuscript, outdated, this.#options.schema, doc.epoch ?? "");
   }

@@ -8,6 +8,7 @@ export type Notice =
   | { type: "blocked"; key: string; name: string }
   | { type: "granted"; key: string }
   | { type: "conflict"; key: string }
+  | { type: "rolled-back"; key: string }
   | { type: "save-failed"; code: ErrorCode | "open_conflict"; key?: string }
   | { type: "storage-failed" };
 

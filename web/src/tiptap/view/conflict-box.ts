@@ -13,6 +13,7 @@ const EXPLANATIONS = {
   deleted: "conflictDeleted",
   locked: "conflictLocked",
   recovered: "conflictRecovered",
+  "rolled-back": "conflictRolledBack",
 } as const;
 
 /** A local copy beside its part: it can be read, compared and copied from, but not edited. */

@@ -38,6 +38,7 @@ interface Edit {
   /** What had arrived when it began. */
   base: number;
   epoch: string | undefined;
+  session: string | undefined;
   original: unknown;
   /** The layout in which `text` names its references. */
   layout: Layout;
@@ -310,7 +311,8 @@ export class Typist {
     if (this.#edit || !key) return;
     const { doc, book } = this.#desk;
     const { seq, epoch } = doc;
-    this.#edit = { key, base: seq, epoch, original: book.content(key), layout: book.layout };
+    const origin = { base: seq, epoch, session: doc.me?.session };
+    this.#edit = { key, ...origin, original: book.content(key), layout: book.layout };
     if (!this.#holdsEverything) doc.lock(key);
     this.#onChange();
   }
@@ -327,10 +329,11 @@ export class Typist {
     });
   }
 
-  #obstacle({ key, epoch, original }: Edit): Interruption | undefined {
+  #obstacle({ key, epoch, session, original }: Edit): Interruption | undefined {
     const { doc, book, readOnly } = this.#desk;
     if (readOnly) return "read-only";
-    if (epoch !== doc.epoch || !book.layout.isWritable(key)) return "removed";
+    const forked = epoch !== doc.epoch && session !== doc.me?.session;
+    if (forked || !book.layout.isWritable(key)) return "removed";
     if (this.#desk.rivalFor(key)) return "locked";
     return (
       doc.lockOf(key).loss?.reason ?? (same(book.content(key), original) ? undefined : "changed")

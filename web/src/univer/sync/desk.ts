@@ -12,6 +12,7 @@ import { ORDER_KEY, partKey } from "../model/keys.js";
 import type { Layout } from "../model/layout.js";
 import { type InsertOp, isContentOp, isRestructuring, type SheetOp } from "../model/ops.js";
 import type { Notify } from "./notices.js";
+import { shelveRolledBack } from "./rollback.js";
 import type { Shelf } from "./shelf.js";
 
 export type ReadOnlyReason = "loading" | "reader" | "exclusive" | "closed";
@@ -216,7 +217,9 @@ export class Desk {
       } else if (this.isSaving) this.#echoes.set(seq, change);
     }
     if (this.isSaving && this.doc.status !== "online") this.shelf.backUp();
+    const before = reloaded && this.book.layout;
     this.book.refresh(reloaded ? undefined : keys);
     this.#onChange(reloaded ? undefined : keys);
+    if (before) shelveRolledBack(this, before);
   }
 }

@@ -8,6 +8,7 @@ export type Notice =
   | { type: "blocked"; name: string; place?: string }
   | { type: "refused"; code: ErrorCode; name?: string; kept: boolean }
   | { type: "interrupted"; reason: Interruption; name?: string; kept: boolean }
+  | { type: "rolled-back"; kept: boolean }
   | { type: "undo-skipped" }
   | { type: "unsupported" }
   | { type: "storage-failed" };
