@@ -31,6 +31,8 @@ export async function startSite(script, exceptions = {}) {
     // What a library would load only on demand stays out of the page.
     splitting: true,
     entryNames: "page",
+    // React as it is shipped.
+    define: { "process.env.NODE_ENV": '"production"' },
     format: "esm",
     outdir: "/",
     write: false,

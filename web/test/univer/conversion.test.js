@@ -5,6 +5,7 @@ import { Axis } from "../../lib/univer/model/axis.js";
 import { cellOf, contentOf } from "../../lib/univer/model/cells.js";
 import { readCursor } from "../../lib/univer/model/cursor.js";
 import { fromA1, toA1 } from "../../lib/univer/model/formula.js";
+import { isCode, tableOf } from "../../lib/univer/model/pasted-text.js";
 import { propsOf, styleOf } from "../../lib/univer/model/styles.js";
 import { picker } from "../picker.js";
 import { inserted, Office } from "./office.js";
@@ -120,4 +121,15 @@ test("of a cursor, only what is well-formed counts", () => {
     sheet: "s1",
     ranges: [[0, 0, 1, 1]],
   });
+});
+
+test("pasted text splits at tabs and line ends, and only whole quoted fields lose their quotes", () => {
+  assert.deepEqual(tableOf('a\t\r\n\r\n"b\tc\n""d"""\t5" nail\t"open\n"x" y\t\n'), [
+    ["a", ""],
+    [""],
+    ['b\tc\n"d"', '5" nail', '"open'],
+    ['"x" y', ""],
+  ]);
+  const codes = ["007", "-1234567890123456"];
+  assert.deepEqual([...codes, "0", "0.5", "123456789012345"].filter(isCode), codes);
 });

@@ -129,6 +129,7 @@ export class CellPainter {
   }
 
   #styleId(props: Props): string | undefined {
+    if (isEmpty(props)) return undefined;
     const look = JSON.stringify(props);
     if (!this.#styleIds.has(look)) {
       this.#styleIds.set(

@@ -11,6 +11,7 @@ import {
   LifecycleService,
   LifecycleStages,
 } from "@univerjs/presets";
+import type { Doc } from "../../doc.js";
 import type { AxisName } from "../model/axis.js";
 import { MAX_DRAFT, MAX_RANGES, type SheetCursor } from "../model/cursor.js";
 import type { Direction } from "../model/history.js";
@@ -59,7 +60,7 @@ export class Grid {
 
   constructor(options: GridOptions) {
     const { container, desk, signal } = options;
-    const snapshot = new Snapshot(desk.book.layout, desk.doc.entries());
+    const snapshot = new Snapshot(desk.book.layout, partsOf(desk.doc));
     const remainder = new Remainder(signal);
     const engine = new Engine(container, snapshot.data, options);
     this.engine = engine;
@@ -210,4 +211,10 @@ export class Grid {
     const at = key && this.#painter.layout.locate(key);
     if (at && !this.typist.isEditing) reveal(this.engine, at);
   }
+}
+
+/** Without edits of mine, no part need be looked up among them. */
+function partsOf(doc: Doc) {
+  if (doc.saveStatus === "saved") return doc.confirmed.values();
+  return Array.from(doc.entries(), ([key, value]) => ({ key, value }));
 }

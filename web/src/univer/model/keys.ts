@@ -42,8 +42,8 @@ export function placeOf(key: string): Place | undefined {
   const third = key.indexOf(":", second + 1);
   return {
     sheet: key.slice(0, first),
-    row: idOf(key.slice(first + 1, second)),
-    column: idOf(key.slice(second + 1, third < 0 ? undefined : third)),
+    row: idIn(key, first + 1, second),
+    column: idIn(key, second + 1, third < 0 ? key.length : third),
   };
 }
 
@@ -51,6 +51,12 @@ export function isLayoutKey(key: string): boolean {
   return key.indexOf(":") === key.lastIndexOf(":");
 }
 
-function idOf(text: string): number {
-  return text === "" ? WHOLE : Number(text);
+/** This runs for every cell, so it makes no string of the digits. */
+function idIn(key: string, start: number, end: number): number {
+  let id = 0;
+  for (let at = start; at < end; at++) {
+    const digit = key.charCodeAt(at) - 48;
+    id = digit >= 0 && digit <= 9 ? id * 10 + digit : NaN;
+  }
+  return start === end ? WHOLE : id;
 }

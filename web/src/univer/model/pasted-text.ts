@@ -22,5 +22,5 @@ export function tableOf(pasted: string): string[][] {
 
 /** Whether a number would lose some of these digits: zeros in front, or those after the 15th. */
 export function isCode(field: string): boolean {
-  return /^\s*(0\d+|\d{16,})\s*$/.test(field);
+  return /^\s*(0\d+|[+-]?\d{16,})\s*$/.test(field);
 }

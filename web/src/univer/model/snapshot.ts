@@ -52,10 +52,10 @@ export class Snapshot {
 
   constructor(
     readonly layout: Layout,
-    parts: Iterable<[key: string, value: Json]>,
+    parts: Iterable<{ key: string; value?: Json }>,
   ) {
     for (const sheet of layout.sheets.values()) this.#sheets.set(sheet.id, emptySheetData(sheet));
-    for (const [key, value] of parts) this.#add(key, value);
+    for (const { key, value } of parts) if (value !== undefined) this.#add(key, value);
     const styles = [...this.#styles.values()].map(({ id, style }) => [id, style]);
     this.data = {
       sheetOrder: [...layout.order],

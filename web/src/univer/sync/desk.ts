@@ -59,6 +59,8 @@ export class Desk {
   #epoch: string | undefined;
   #edits = 0;
   #closed = false;
+  /** The client shows a write before it returns the promise of its answer. */
+  #sending = false;
 
   constructor({ doc, shelf, extent, notify, onChange }: DeskOptions) {
     this.doc = doc;
@@ -82,7 +84,7 @@ export class Desk {
   }
 
   get isSaving(): boolean {
-    return this.#unconfirmed.size > 0;
+    return this.#sending || this.#unconfirmed.size > 0;
   }
 
   /** The content that the hub has not confirmed. */
@@ -162,7 +164,7 @@ export class Desk {
     const { layout } = this.book;
     const { epoch } = this.doc;
     const anticipated = this.book.anticipate(ops);
-    const answer = this.doc.write(ops, options).then((result) => {
+    const answer = this.#write(ops, options).then((result) => {
       if (this.#closed) return result;
       onAnswer?.(result);
       this.#settle(write, result);
@@ -184,6 +186,15 @@ export class Desk {
   close(): void {
     this.#closed = true;
     this.#unsubscribe();
+  }
+
+  #write(ops: readonly SheetOp[], options: WriteOptions): Promise<Result> {
+    this.#sending = true;
+    try {
+      return this.doc.write(ops, options);
+    } finally {
+      this.#sending = false;
+    }
   }
 
   get #restructuring(): Unconfirmed | undefined {
