@@ -44,6 +44,7 @@ var endpoints = map[string]map[string]endpoint{
 	"/v1/docs/{doc}/write":   {"POST": (*Hub).write},
 	"/v1/docs/{doc}/lock":    {"POST": (*Hub).lock},
 	"/v1/docs/{doc}/unlock":  {"POST": (*Hub).unlock},
+	"/v1/docs/{doc}/revoke":  {"POST": (*Hub).revoke},
 	"/v1/docs/{doc}/import":  {"POST": (*Hub).importFile},
 	"/v1/docs/{doc}/export":  {"GET": (*Hub).export},
 

@@ -52,7 +52,7 @@ func (h *Hub) invitations(c *restCall) *document.Refusal {
 	if refusal := c.author.Role.Check(document.Owner); refusal != nil {
 		return refusal
 	}
-	current, refusal := room.Read(c.Context(), h.rooms, c.doc, room.WithoutContent, func(s *document.State) []document.Invitation {
+	current, refusal := room.ReadAs(c.Context(), h.rooms, c.doc, c.author, room.WithoutContent, func(s *document.State) []document.Invitation {
 		return s.Invitations(h.store.Now())
 	})
 	var list struct {

@@ -67,7 +67,11 @@ func (h *Hub) readableDocs(ctx context.Context, identity auth.Identity, after st
 				if err != nil {
 					return nil, err
 				}
-				if role, refusal := identity.Role(listing.Doc); refusal == nil && meta.Created {
+				revoked, err := h.revokedIn(ctx, listing.Doc, meta, identity)
+				if err != nil {
+					return nil, err
+				}
+				if role, refusal := identity.Role(listing.Doc); refusal == nil && meta.Created && !revoked {
 					docs = append(docs, listedDoc{ID: listing.Doc, Kind: meta.Kind, Title: meta.Title, Role: role})
 				}
 				after = listing.Doc

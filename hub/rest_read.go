@@ -29,7 +29,7 @@ type content struct {
 }
 
 func (h *Hub) readContent(c *restCall) (content, *document.Refusal) {
-	return room.Read(c.Context(), h.rooms, c.doc, room.WithContent, func(s *document.State) content {
+	return room.ReadAs(c.Context(), h.rooms, c.doc, c.author, room.WithContent, func(s *document.State) content {
 		return content{summarize(s.Meta, s.Seq), s.Snapshot()}
 	})
 }
@@ -71,7 +71,7 @@ func (h *Hub) changes(c *restCall) *document.Refusal {
 	if err != nil || after < 0 {
 		return document.Refuse(document.Invalid, "after must be a seq")
 	}
-	page, refusal := h.rooms.Changes(c.Context(), c.doc, after)
+	page, refusal := h.rooms.Changes(c.Context(), c.doc, c.author, after)
 	changes := make([]rawjson.Value, len(page.Changes))
 	for i, change := range page.Changes {
 		changes[i] = change
@@ -89,7 +89,7 @@ func (h *Hub) members(c *restCall) *document.Refusal {
 		Members  []document.Member `json:"members"`
 		Unlisted int               `json:"unlisted,omitzero"`
 	}
-	return c.answer(room.Read(c.Context(), h.rooms, c.doc, room.WithoutContent, func(s *document.State) memberList {
+	return c.answer(room.ReadAs(c.Context(), h.rooms, c.doc, c.author, room.WithoutContent, func(s *document.State) memberList {
 		return memberList{s.Members(), s.Unlisted()}
 	}))
 }
@@ -99,7 +99,7 @@ type lockList struct {
 }
 
 func (h *Hub) locks(c *restCall) *document.Refusal {
-	return c.answer(room.Read(c.Context(), h.rooms, c.doc, room.WithoutContent, func(s *document.State) lockList {
+	return c.answer(room.ReadAs(c.Context(), h.rooms, c.doc, c.author, room.WithoutContent, func(s *document.State) lockList {
 		return lockList{s.Locks()}
 	}))
 }

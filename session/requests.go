@@ -104,7 +104,7 @@ func (s *session) refresh(m wire.Message) {
 		s.conn.Leave(document.Departed, new(wire.GoodbyeFor(refusal)))
 		return
 	}
-	s.submit(*m.ID, document.Reauthorize{Name: identity.Name, Role: role}, 0, func(result document.Result) {
+	s.submit(*m.ID, document.Reauthorize{Name: identity.Name, Role: role, Issued: identity.Issued()}, 0, func(result document.Result) {
 		// A token's expiry counts only together with its role.
 		if result.Session.Role == role {
 			s.setExpiry(identity.Expires)

@@ -106,7 +106,7 @@ func store(tx *bolt.Tx, doc string, c *broadcast.Commit, entry []byte) error {
 		return err
 	}
 	if c.Batch.Wiped != document.WipeNothing {
-		if err := wipe(bucket, c.Batch.Wiped); err != nil {
+		if err := wipe(bucket, c.Batch.Wiped.Tables()); err != nil {
 			return err
 		}
 	}
@@ -141,9 +141,9 @@ func store(tx *bolt.Tx, doc string, c *broadcast.Commit, entry []byte) error {
 	return errors.Join(err, bucket.Put(headKey, c.Entry.Append(nil)))
 }
 
-func wipe(bucket *bolt.Bucket, extent document.Wipe) error {
+func wipe(bucket *bolt.Bucket, tables []document.Table) error {
 	names := [][]byte{logBucket}
-	for _, table := range extent.Tables() {
+	for _, table := range tables {
 		names = append(names, tableName(table))
 	}
 	for _, name := range names {

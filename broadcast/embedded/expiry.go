@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"slices"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -97,5 +98,6 @@ func (s *Store) expireDocument(tx *bolt.Tx, key []byte) error {
 	if !bytes.Equal(schedule.Get(key), permanent) {
 		return errors.Join(schedule.Delete(key), tx.Bucket(docsBucket).DeleteBucket([]byte(doc)))
 	}
-	return errors.Join(schedule.Delete(key), wipe(bucket, document.WipePresence))
+	expiring := slices.DeleteFunc(slices.Clone(document.PresenceTables), func(t document.Table) bool { return !t.Expires() })
+	return errors.Join(schedule.Delete(key), wipe(bucket, expiring))
 }

@@ -56,7 +56,7 @@ func (s *Store) commitCall(k keys, c *broadcast.Commit) (keys []string, args []a
 	for i, rows := range c.Batch.Rows {
 		table := document.Table(i)
 		wipe := slices.Contains(wiped, table)
-		expires := c.Batch.Retained && table != document.Parts
+		expires := c.Batch.Retained && table.Expires()
 		if len(rows) == 0 && !wipe && !expires {
 			continue
 		}

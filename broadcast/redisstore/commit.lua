@@ -104,7 +104,7 @@ for k = 3, LAST_KEY do
   if sizes[k] then
     update(name, sizes[k])
   end
-  if name ~= 'parts' and (retained or sizes[k]) then
+  if name ~= 'parts' and name ~= 'revocations' and (retained or sizes[k]) then
     redis.call('PEXPIREAT', KEYS[k], keep_until)
   end
 end

@@ -101,7 +101,11 @@ type claims struct {
 }
 
 func (c claims) identity() Identity {
-	return Identity{User: c.Subject, Name: cmp.Or(c.Name, c.Subject), Docs: c.Docs, Expires: c.ExpiresAt.Time}
+	id := Identity{User: c.Subject, Name: cmp.Or(c.Name, c.Subject), Docs: c.Docs, Expires: c.ExpiresAt.Time}
+	if c.IssuedAt != nil {
+		id.issued = c.IssuedAt.Unix()
+	}
+	return id
 }
 
 // Verify returns who a token stands for.

@@ -48,7 +48,7 @@ func (v *Verifier) Redeem(ctx context.Context, code string) (doc string, invitat
 	id, _, _ := strings.Cut(rest, ".")
 	decoded, _ := encoding.DecodeString(encodedDoc) // the comparison below refuses anything malformed
 	doc = string(decoded)
-	if invitation, refusal = v.findInvitation(ctx, doc, id); refusal == nil && !hmac.Equal([]byte(code), []byte(Code(doc, invitation))) {
+	if invitation, refusal = v.findInvitation(ctx, doc, id); refusal == nil && (invitation.Closed || !hmac.Equal([]byte(code), []byte(Code(doc, invitation)))) {
 		refusal = document.RefuseUninvited()
 	}
 	return doc, invitation, refusal

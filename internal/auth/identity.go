@@ -19,7 +19,11 @@ type Identity struct {
 	Expires time.Time
 
 	invitation string // that a guest came by
+	issued     int64
 }
+
+// Issued returns the token's iat, or 0 if it has none.
+func (id Identity) Issued() int64 { return id.issued }
 
 // Guest reports whether the user came by an invitation.
 func (id Identity) Guest() bool { return id.invitation != "" }
@@ -29,7 +33,7 @@ func (id Identity) AuthorIn(doc string) (author document.Author, refusal *docume
 	if refusal := document.CheckID(doc); refusal != nil {
 		return author, refusal
 	}
-	author.User, author.Name, author.Invitation = id.User, id.Name, id.invitation
+	author.User, author.Name, author.Invitation, author.Issued = id.User, id.Name, id.invitation, id.issued
 	author.Role, refusal = id.Role(doc)
 	return author, refusal
 }

@@ -16,6 +16,7 @@ import (
 func (s *State) durableTables() map[string]durableTable {
 	return map[string]durableTable{
 		Invitations.String(): plainTable[Invitation]{&s.invitations},
+		Revocations.String(): plainTable[Revocation]{&s.revocations},
 	}
 }
 
@@ -189,7 +190,9 @@ func (b FromBackup) decide(d *Draft, by Author) Result {
 	} else {
 		d.wipe(WipeEverything)
 	}
+	revocations := maps.Clone(d.revocations.rows)
 	_ = b.putTables(d.State) // Check has tried it
+	d.carryRevocations(revocations)
 	d.mergeInvitations(invitations, target.Permanent)
 	return Result{}
 }

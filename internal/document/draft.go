@@ -60,7 +60,7 @@ func (d *Draft) amend(more *Change) {
 // Empty reports whether the draft has nothing to store.
 func (d *Draft) Empty() bool {
 	return len(d.changes) == 0 && !d.repeated && d.Meta == d.before.Meta &&
-		len(d.sessions.undo)+len(d.outcomes.undo)+len(d.receipts.undo)+len(d.invitations.undo) == 0
+		len(d.sessions.undo)+len(d.outcomes.undo)+len(d.receipts.undo)+len(d.invitations.undo)+len(d.revocations.undo) == 0
 }
 
 // A Batch is all that a draft changed, ready to be stored as one step.

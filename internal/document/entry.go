@@ -19,6 +19,7 @@ type header struct {
 	Outcomes    map[string]rawjson.Value `json:"outcomes"`
 	Receipts    map[string]rawjson.Value `json:"receipts"`
 	Invitations map[string]rawjson.Value `json:"invitations"`
+	Revocations map[string]rawjson.Value `json:"revocations"`
 }
 
 // Effects is what a replica must tell its clients after a batch.
@@ -112,7 +113,7 @@ func (s *State) applyMeta(text []byte) error {
 }
 
 func (s *State) applyRows(h *header) error {
-	for name, rows := range [...]map[string]rawjson.Value{Sessions: h.Sessions, Outcomes: h.Outcomes, Receipts: h.Receipts, Invitations: h.Invitations} {
+	for name, rows := range [...]map[string]rawjson.Value{Sessions: h.Sessions, Outcomes: h.Outcomes, Receipts: h.Receipts, Invitations: h.Invitations, Revocations: h.Revocations} {
 		for key, value := range rows {
 			if bytes.Equal(value, null) {
 				value = nil

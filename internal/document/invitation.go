@@ -23,6 +23,8 @@ type Invitation struct {
 	By      string `json:"by"`
 	Created int64  `json:"created"`
 	Expires int64  `json:"expires"`
+	// Closed is set by a revocation. The code then lets in no more guests.
+	Closed bool `json:"closed,omitzero"`
 	// Key signs the code and the guests' tokens. It never leaves the hub, and
 	// since it is kept with the document, it works on every replica and dies with it.
 	Key string `json:"key,omitzero"`
@@ -33,7 +35,7 @@ func GuestPrefix(invitation string) string { return "guest:" + invitation + ":" 
 
 // RefuseUninvited returns the refusal for an invitation that does not hold.
 func RefuseUninvited() *Refusal {
-	return Refuse(Forbidden, "the invitation has been withdrawn or has expired, or its document has been deleted")
+	return Refuse(Forbidden, "the invitation has been withdrawn or closed, or has expired, or its document has been deleted")
 }
 
 // Uninvited reports whether a guest's invitation has gone. It is false for the empty id of anyone else.

@@ -119,9 +119,10 @@ func (w Wipe) Tables() []Table {
 }
 
 func (d *Draft) wipe(extent Wipe) {
-	receipts := d.receipts.rows
+	receipts, revocations := d.receipts.rows, d.revocations.rows
 	d.wiped = extent
 	d.empty(extent)
+	d.carryRevocations(revocations)
 	if extent >= WipeEverything {
 		d.carryReceipts(receipts)
 	}

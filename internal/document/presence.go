@@ -48,19 +48,24 @@ func (j Join) decide(d *Draft, by Author) Result {
 		session.Unlisted = d.sessions.rows.listedReaders >= ListedReaders
 	}
 	session.Generation++
+	session.Revoked = false
 	session.Status, session.Replica, session.Until, session.Horizon = Connected, j.Replica, 0, 0
 	return Result{Session: d.identify(before, session, by.Name, by.Role), Resumed: resumed}
 }
 
 // Reauthorize gives a session the name and role of a fresh token.
 type Reauthorize struct {
-	Name string
-	Role Role
+	Name   string
+	Role   Role
+	Issued int64
 }
 
 func (Reauthorize) needs() Role { return Reader }
 
 func (r Reauthorize) decide(d *Draft, by Author) Result {
+	if refusal := d.CheckRevoked(by.User, r.Issued); refusal != nil {
+		return Result{Refusal: refusal}
+	}
 	session := d.Session(by.Session)
 	return Result{Session: d.identify(session, session, r.Name, r.Role)}
 }

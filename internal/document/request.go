@@ -13,6 +13,8 @@ type Author struct {
 	Role Role
 	// Invitation is the one that a guest's token depends on.
 	Invitation string
+	// Issued is the token's iat, or 0. A session needs none, since a revocation ends it.
+	Issued int64
 }
 
 // A Request is one thing that an author asks of a document.
@@ -76,6 +78,10 @@ func (r Request) Exclusive() bool {
 // Decide applies the rules to one request.
 func (d *Draft) Decide(r Request) Result {
 	if r.Author.Session == "" {
+		_, restores := r.Action.(FromBackup) // which is the operator's, and no owner's to prevent
+		if refusal := d.CheckRevoked(r.Author.User, r.Author.Issued); refusal != nil && !restores {
+			return Result{Refusal: refusal}
+		}
 		if r.Once != nil {
 			return d.decideWithReceipt(r)
 		}

@@ -44,6 +44,8 @@ type Session struct {
 	Unlisted   bool   `json:"unlisted,omitzero"`
 	// Invitation is the one that a guest came by.
 	Invitation string `json:"invitation,omitzero"`
+	// Revoked says why it has departed.
+	Revoked bool `json:"revoked,omitzero"`
 	// Horizon, unless zero, is the first seq after a move to another server that the client has not
 	// been seen to follow. If it knows that seq, it knows it from a history that was lost.
 	Horizon int64 `json:"horizon,omitzero"`

@@ -30,6 +30,8 @@ type Meta struct {
 	Deletions int  `json:"deletions,omitzero"`
 	// Permanent is set once there is more to keep than presence and locks.
 	Permanent bool `json:"permanent,omitzero"`
+	// Revokes is set once there are revocations.
+	Revokes bool `json:"revokes,omitzero"`
 	// KeepUntil is the Unix millisecond until which presence, locks and the log are needed.
 	KeepUntil int64 `json:"keepUntil"`
 	Fence     int64 `json:"fence,omitzero"`
@@ -70,11 +72,12 @@ type State struct {
 	content *content // nil until loaded
 }
 
-// presence holds the tables that end when people stop using a document.
+// presence holds every table but the parts.
 type presence struct {
 	members     journal[Member, plainRows[Member]]
 	asks        journal[Asker, plainRows[Asker]]
 	invitations journal[Invitation, plainRows[Invitation]]
+	revocations journal[Revocation, plainRows[Revocation]]
 	locks       journal[lock.Lock, lockRows]
 	sessions    journal[Session, *sessionRows]
 	outcomes    journal[[]outcome, outcomeRows]
@@ -86,6 +89,7 @@ func newPresence() *presence {
 	p.members.rows = plainRows[Member]{}
 	p.asks.rows = plainRows[Asker]{}
 	p.invitations.rows = plainRows[Invitation]{}
+	p.revocations.rows = plainRows[Revocation]{}
 	p.locks.rows = lockRows{lock.NewTable()}
 	p.sessions.rows = newSessionRows()
 	p.outcomes.rows = outcomeRows{}

@@ -21,17 +21,21 @@ const (
 	Outcomes
 	Receipts
 	Invitations
+	Revocations
 	tableCount
 )
 
-// PresenceTables lists every table but the parts. They are small, and end when a document falls out of use.
-var PresenceTables = []Table{Members, Locks, Asks, Sessions, Outcomes, Receipts, Invitations}
+// PresenceTables lists every table but the parts. They are small, and loaded together.
+var PresenceTables = []Table{Members, Locks, Asks, Sessions, Outcomes, Receipts, Invitations, Revocations}
 
 // privateTables are those that no change describes, so log entries carry their rows.
-var privateTables = []Table{Sessions, Outcomes, Receipts, Invitations}
+var privateTables = []Table{Sessions, Outcomes, Receipts, Invitations, Revocations}
+
+// Expires reports whether the table ends when its document falls out of use.
+func (t Table) Expires() bool { return t != Parts && t != Revocations }
 
 func (t Table) String() string {
-	return [...]string{"parts", "members", "locks", "asks", "sessions", "outcomes", "receipts", "invitations"}[t]
+	return [...]string{"parts", "members", "locks", "asks", "sessions", "outcomes", "receipts", "invitations", "revocations"}[t]
 }
 
 // A Row is one stored record. A nil Value removes it.
@@ -60,6 +64,8 @@ func (s *State) table(name Table) table {
 		return &s.asks
 	case Invitations:
 		return &s.invitations
+	case Revocations:
+		return &s.revocations
 	case Sessions:
 		return &s.sessions
 	case Outcomes:

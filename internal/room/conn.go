@@ -127,6 +127,8 @@ func (r *room) goodbyeFor(session document.Session, generation int) wire.Goodbye
 	switch {
 	case r.state.Deleted:
 		return wire.GoodbyeFor(document.RefuseDeleted())
+	case session.Revoked:
+		return wire.GoodbyeFor(document.RefuseRevoked())
 	case r.state.Uninvited(session.Invitation):
 		return wire.GoodbyeFor(document.RefuseUninvited())
 	case session.Generation > generation:

@@ -69,12 +69,12 @@ type Changes struct {
 }
 
 // Changes returns the changes that follow a seq.
-func (g *Registry) Changes(ctx context.Context, doc string, after int64) (Changes, *document.Refusal) {
+func (g *Registry) Changes(ctx context.Context, doc string, by document.Author, after int64) (Changes, *document.Refusal) {
 	type position struct {
 		epoch string
 		seq   int64
 	}
-	current, refusal := Read(ctx, g, doc, WithoutContent, func(s *document.State) position { return position{s.Epoch, s.Seq} })
+	current, refusal := ReadAs(ctx, g, doc, by, WithoutContent, func(s *document.State) position { return position{s.Epoch, s.Seq} })
 	if refusal != nil {
 		return Changes{}, refusal
 	}

@@ -28,7 +28,7 @@ func (g *Registry) CheckImport(ctx context.Context, doc string, by document.Auth
 		refusal *document.Refusal
 	}
 	v, refusal := await(ctx, g, doc, &call{content: WithContent, evenDeleted: true}, func(s *document.State, _ document.Result) verdict {
-		return verdict{s.Seq, s.CheckImport(by.Owner)}
+		return verdict{s.Seq, cmp.Or(s.CheckRevoked(by.User, by.Issued), s.CheckImport(by.Owner))}
 	})
 	return v.seq + 1, cmp.Or(refusal, v.refusal)
 }

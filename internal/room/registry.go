@@ -6,6 +6,7 @@
 package room
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -148,4 +149,19 @@ const (
 // Read returns what read makes of a document's current state, of which it must keep nothing that can change.
 func Read[T any](ctx context.Context, g *Registry, doc string, content Content, read func(*document.State) T) (T, *document.Refusal) {
 	return await(ctx, g, doc, &call{content: content}, func(state *document.State, _ document.Result) T { return read(state) })
+}
+
+// ReadAs is Read on behalf of a token, which may have been revoked.
+func ReadAs[T any](ctx context.Context, g *Registry, doc string, by document.Author, content Content, read func(*document.State) T) (T, *document.Refusal) {
+	type verdict struct {
+		value   T
+		refusal *document.Refusal
+	}
+	v, refusal := Read(ctx, g, doc, content, func(s *document.State) (v verdict) {
+		if v.refusal = s.CheckRevoked(by.User, by.Issued); v.refusal == nil {
+			v.value = read(s)
+		}
+		return v
+	})
+	return v.value, cmp.Or(refusal, v.refusal)
 }

@@ -98,3 +98,16 @@ func ParseAcceptance(data []byte, limits *document.Limits) (code, name string, r
 	refusal = f.decode(data, &f, limits)
 	return f.Code, string(f.Name), refusal
 }
+
+// ParseRevoke reads whose access is to end.
+func ParseRevoke(data []byte, limits *document.Limits) (document.Revoke, *document.Refusal) {
+	var f struct {
+		requestFields
+		User text `json:"user"`
+	}
+	refusal := f.decode(data, &f, limits)
+	if refusal == nil && f.User == "" {
+		refusal = document.Refuse(document.Invalid, `this needs the "user", as in their token's sub`)
+	}
+	return document.Revoke{User: string(f.User)}, cmp.Or(refusal, checkLength("a user", f.User, maxOwnerBytes))
+}
