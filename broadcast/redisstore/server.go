@@ -17,6 +17,7 @@ type server struct {
 	// identity changes when it restarts or is promoted, which is when writes can be lost.
 	identity string
 	replicas int
+	promoted bool
 }
 
 func inspect(ctx context.Context, conn *redis.Conn) (server, error) {
@@ -30,6 +31,7 @@ func inspect(ctx context.Context, conn *redis.Conn) (server, error) {
 		return server{}, errors.New("the server is still loading its data")
 	}
 	found := server{identity: document.Digest([]byte(info.Item("Server", "run_id") + info.Item("Replication", "master_replid")))[:12]}
+	found.promoted = info.Item("Replication", "second_repl_offset") != "-1"
 	for name, replica := range info.Val()["Replication"] {
 		if strings.HasPrefix(name, "slave") && strings.Contains(replica, "state=online") {
 			found.replicas++
@@ -55,7 +57,11 @@ func (l *lookout) see(found server, now time.Time) (replaced bool) {
 	defer l.mu.Unlock()
 	same := found.identity == l.identity
 	replaced = !same && l.identity != ""
-	if !same || found.replicas >= l.replicas || now.Sub(l.completeAt) >= l.patience {
+	if !same && !found.promoted {
+		// A primary that has restarted may be without its replicas because one of them has taken its place.
+		l.identity, l.completeAt = found.identity, now
+	}
+	if found.identity != l.identity || found.replicas >= l.replicas || now.Sub(l.completeAt) >= l.patience {
 		l.server, l.completeAt = found, now
 	}
 	return replaced
