@@ -62,23 +62,16 @@ func tryFaults(ctx context.Context, topology rig.Topology, binary, dir string, o
 		defer working.Wait()
 		work, stop := context.WithCancel(ctx)
 		defer stop()
+		for _, watcher := range t.watchers(ctx) {
+			t.stay(watcher)
+			working.Go(func() { watcher.Idle(work, math.MaxInt64) })
+		}
 		for i := range runClients {
 			user := t.hub.User(fmt.Sprint("user", i), t.docs[i%runDocs], o.seed*runClients+uint64(i))
 			if i%restEvery == 0 {
 				working.Go(func() { user.EditOverREST(work) })
 			} else {
 				working.Go(func() { t.stay(user.Edit(work)) })
-			}
-		}
-		// What a replica puts back after a failover is not in the log, so only its own clients can tell of it.
-		for _, replica := range t.Replicas {
-			direct := client.Hub{Addrs: []string{replica.Direct}, Secret: t.Secret, Patience: 20 * time.Second}
-			for _, doc := range t.docs {
-				working.Go(func() {
-					watcher := direct.User("watcher-"+replica.Name, doc, o.seed).Session()
-					watcher.Idle(work, math.MaxInt64)
-					t.stay(watcher)
-				})
 			}
 		}
 		counts, err = schedule.Run(ctx, t.Rig)
@@ -88,4 +81,21 @@ func tryFaults(ctx context.Context, topology rig.Topology, binary, dir string, o
 		return err
 	})
 	return v, counts
+}
+
+// watchers joins each document on each replica, past the links. What a replica puts back
+// after a failover is not in the log, so only its own clients can tell of it.
+func (t *trial) watchers(ctx context.Context) (sessions []*client.Session) {
+	ctx, cancel := context.WithTimeout(ctx, settleTime)
+	defer cancel()
+	for _, doc := range t.docs {
+		for _, replica := range t.Replicas {
+			direct := client.Hub{Addrs: []string{replica.Direct}, Secret: t.Secret, Patience: 20 * time.Second}
+			s := direct.User("watcher-"+replica.Name, doc, 0).Session()
+			s.Reach(ctx, 0)
+			sessions = append(sessions, s)
+		}
+		t.hub.User("auditor", doc, 0).Auditor().CatchUp(ctx) // nobody sees their own first join
+	}
+	return sessions
 }

@@ -126,14 +126,16 @@ func (a *Auditor) CatchUp(ctx context.Context) bool {
 		if page == nil {
 			return false
 		}
-		if page.Code != "" || page.Truncated || a.epoch != "" && page.Epoch != a.epoch {
-			// As after the store has lost changes. Sessions must have seen what is skipped, or the checks fail.
-			now := a.get(ctx, "")
-			if now == nil {
-				return false
-			}
-			a.stream, a.after, a.epoch = a.Doc.Open(history.Stream{User: a.Name, From: now.Seq, Snapshot: true}), now.Seq, now.Epoch
+		// After a failover, the log may have a hole or another end. Sessions must have seen what is skipped, or the checks fail.
+		switch {
+		case page.Truncated:
+			a.after, a.stream = a.after+1, nil
 			continue
+		case page.Code != "" || a.epoch != "" && page.Epoch != a.epoch:
+			a.after, a.stream, a.epoch = max(0, a.after-100), nil, page.Epoch
+			continue
+		case a.stream == nil:
+			a.stream = a.Doc.Open(history.Stream{User: a.Name, From: a.after, Snapshot: true})
 		}
 		a.epoch = page.Epoch
 		for _, raw := range page.Changes {
