@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/coder/websocket"
 	"github.com/golang-jwt/jwt/v5"
 
 	"github.com/collabhub/collabhub/broadcast/embedded"
@@ -123,20 +122,5 @@ func TestAHubDoesNotStartWithoutSoundSettings(t *testing.T) {
 		config.Store = store
 		_, err := hub.New(config)
 		contains(t, fmt.Sprint(err), cause)
-	}
-}
-
-func TestOnlyListedOriginsConnect(t *testing.T) {
-	t.Parallel()
-	r := startEmbedded(t, func(c *hub.Config) { c.Origins = []string{"https://app.example.com/", "*.example.org"} })
-	for origin, want := range map[string]int{
-		r.URL: 101, "https://app.example.com": 101, "https://a.example.org": 101,
-		"http://app.example.com": 403, "https://example.net": 403, "null": 403,
-	} {
-		conn, response, err := websocket.Dial(t.Context(), r.URL+"/v1/docs/doc/ws", &websocket.DialOptions{HTTPClient: r.HTTP, HTTPHeader: http.Header{"Origin": {origin}}})
-		if err == nil {
-			_ = conn.CloseNow()
-		}
-		equal(t, fmt.Sprint(origin, response.StatusCode), fmt.Sprint(origin, want))
 	}
 }

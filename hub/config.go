@@ -51,7 +51,7 @@ type Config struct {
 	// Store comes from embedded.Open or redisstore.Open, and serves this hub alone.
 	Store broadcast.Store
 	Auth  Auth
-	// Origins lists the other sites whose pages may open a WebSocket, such as
+	// Origins lists the other sites whose pages may use the hub, such as
 	// "https://app.example.com" or "*.example.com". The hub's own host always may.
 	Origins []string
 	// NoApp leaves out the application and the example page, for those who bring their own front end.

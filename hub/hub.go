@@ -36,6 +36,7 @@ type Hub struct {
 	log      *zap.Logger
 	metrics  *metrics.Set
 	routes   http.Handler
+	origins  origins
 	transit  *quota.Pool
 	rates    *quota.Rates
 	// conversions has a token for each import or export under way.
@@ -60,9 +61,10 @@ func New(config Config) (*Hub, error) {
 	}
 	h.rooms = room.NewRegistry(h.store, h.settings, h.log, h.metrics)
 	h.transit, h.rates = quota.NewPool(config.Limits.TransitBytes), &quota.Rates{PerSecond: config.Limits.RESTRate}
-	h.sessions = &session.Server{Rooms: h.rooms, Verifier: h.verifier, Limits: &h.settings.Limits, Transit: h.transit, Metrics: h.metrics, Origins: config.Origins}
+	h.sessions = &session.Server{Rooms: h.rooms, Verifier: h.verifier, Limits: &h.settings.Limits, Transit: h.transit, Metrics: h.metrics}
 	h.conversions = make(chan struct{}, maxConversions)
 	h.addGauges()
+	h.origins = config.Origins
 	h.routes = h.newRoutes(!config.NoApp)
 	return h, nil
 }
@@ -72,7 +74,7 @@ func (h *Hub) newRoutes(withApp bool) http.Handler {
 	mux.Handle("/", web.Handler(withApp))
 	mux.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) { reportHealth(w, nil) })
 	mux.HandleFunc("/readyz", func(w http.ResponseWriter, r *http.Request) { reportHealth(w, h.ready(r.Context())) })
-	mux.HandleFunc("/v1/", h.serveAPI)
+	mux.Handle("/v1/", h.origins.withCORS(http.HandlerFunc(h.serveAPI)))
 	return mux
 }
 

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 	"testing"
+	"testing/synctest"
 
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -78,4 +79,18 @@ func TestMetricsShowALostRaceAnOutageAndAPutBack(t *testing.T) {
 	empty()
 	testkit.Eventually(t, "the document is put back", func() bool { return r1.metric("put_backs_total")+r2.metric("put_backs_total") > 0 })
 	equal(t, r1.metric("forks_total"), 0)
+}
+
+func TestAClientWhoseQueueOverflowsIsCountedOnce(t *testing.T) {
+	inVirtualTime(t, func(t *testing.T, r *replica) {
+		laggard, writer := r.Join("doc", editor("ben")), r.Join("doc", editor("ann"))
+		synctest.Wait()
+		laggard.Pause()
+		for range 10 {
+			writer.Write("a", text(100_000))
+		}
+		equal(t, r.metric("slow_clients_total", "queue-bytes"), 1)
+		laggard.Unpause()
+		laggard.Await("closed")
+	}, limits(hub.Limits{QueueBytes: 250_000}))
 }

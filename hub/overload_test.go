@@ -217,5 +217,6 @@ func TestShortOfMemoryASlowClientIsCutOffEarly(t *testing.T) {
 		laggard.Unpause()
 		laggard.Await("closed")
 		equal(t, r.Resume(laggard).Values, writer.Values)
+		equal(t, r.metric("slow_clients_total", "heap-bytes"), 1)
 	}, limits(hub.Limits{HeapBytes: 1}))
 }

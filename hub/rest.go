@@ -48,6 +48,8 @@ var endpoints = map[string]map[string]endpoint{
 	"/v1/docs/{doc}/import":  {"POST": (*Hub).importFile},
 	"/v1/docs/{doc}/export":  {"GET": (*Hub).export},
 
+	descriptionPath: {"GET": (*Hub).describe},
+
 	"/v1/backup":  {"GET": (*Hub).backup},
 	"/v1/restore": {"POST": (*Hub).restore},
 
@@ -57,6 +59,8 @@ var endpoints = map[string]map[string]endpoint{
 	invitedPrefix + "preview":           {"POST": (*Hub).preview},
 	invitedPrefix + "accept":            {"POST": (*Hub).accept},
 }
+
+const socketPath = "/v1/docs/{doc}/ws"
 
 // invitedPrefix begins the calls that take an invitation's code in place of a token.
 const invitedPrefix = "/v1/invitations/"
@@ -82,7 +86,9 @@ func (h *Hub) serveAPI(w http.ResponseWriter, r *http.Request) {
 	pattern := c.route()
 	methods := endpoints[pattern]
 	switch serve := methods[r.Method]; {
-	case pattern == "/v1/docs/{doc}/ws":
+	case pattern == socketPath && !h.origins.allow(r):
+		writeProblem(w, http.StatusForbidden, document.Refuse(document.Forbidden, "pages of this origin may not connect; see --origin"))
+	case pattern == socketPath:
 		if refusal := h.sessions.Serve(w, r, c.doc); refusal != nil {
 			h.metrics.Dismissals.Count(refusal)
 			writeProblem(w, statuses[refusal.Code], refusal)
@@ -95,7 +101,7 @@ func (h *Hub) serveAPI(w http.ResponseWriter, r *http.Request) {
 		writeProblem(w, http.StatusMethodNotAllowed, document.Refuse(document.Invalid, "this path takes %s", allowed))
 	default:
 		var refusal *document.Refusal
-		if !strings.HasPrefix(pattern, invitedPrefix) {
+		if !strings.HasPrefix(pattern, invitedPrefix) && pattern != descriptionPath {
 			refusal = h.authorize(c)
 		}
 		if refusal == nil {

@@ -25,8 +25,6 @@ type Server struct {
 	Limits   *document.Limits
 	Transit  *quota.Pool
 	Metrics  *metrics.Set
-	// Origins are the patterns of other sites whose pages may connect.
-	Origins []string
 
 	mu        sync.Mutex
 	sessions  map[*session]struct{}
@@ -44,7 +42,7 @@ func (srv *Server) Serve(w http.ResponseWriter, r *http.Request, doc string) *do
 	if refusal := srv.reserve(); refusal != nil {
 		return refusal
 	}
-	conn, err := socket.Accept(w, r, srv.Origins, srv.Limits.QueueBytes, srv)
+	conn, err := socket.Accept(w, r, srv.Limits.QueueBytes, srv)
 	if err != nil {
 		srv.unreserve()
 		return nil // Accept has answered

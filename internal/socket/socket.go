@@ -52,13 +52,13 @@ type Owner interface {
 	Overflowed()
 }
 
-// Accept upgrades a request, or answers it with an error. A browser's origin
-// must be the request's host or match a pattern. A client for which more than
+// Accept upgrades a request, or answers it with an error. The caller
+// has checked its origin. A client for which more than
 // queueBytes are waiting is cut off.
-func Accept(w http.ResponseWriter, r *http.Request, originPatterns []string, queueBytes int, owner Owner) (*Conn, error) {
+func Accept(w http.ResponseWriter, r *http.Request, queueBytes int, owner Owner) (*Conn, error) {
 	c := &Conn{net: &transport{opened: time.Now()}}
 	c.net.out.limit, c.net.out.owner = queueBytes, owner
-	ws, err := websocket.Accept(hijacker{w, c.net}, r, &websocket.AcceptOptions{OriginPatterns: originPatterns})
+	ws, err := websocket.Accept(hijacker{w, c.net}, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
 	if err != nil {
 		return nil, err
 	}
