@@ -32,6 +32,7 @@ var ErrDamaged = errors.New("the store has lost rows of the document")
 type Store interface {
 	Documents
 	Peers
+	Overview
 	// Now returns the store's time, which all replicas share.
 	Now() time.Time
 	// Ping reports whether the store can be reached.

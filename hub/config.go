@@ -58,6 +58,8 @@ type Config struct {
 	NoApp   bool
 	LockTTL time.Duration
 	Limits  Limits
+	// Version is shown to operators, in the list of replicas.
+	Version string
 	// Logger never gets tokens or content.
 	Logger *zap.Logger
 }

@@ -42,8 +42,9 @@ type Hub struct {
 	// conversions has a token for each import or export under way.
 	conversions chan struct{}
 
-	draining    atomic.Bool
-	stopRefresh context.CancelFunc
+	draining      atomic.Bool
+	stopRefresh   context.CancelFunc
+	stopReporting func(context.Context)
 }
 
 // New returns a running hub. The caller ends it with Shutdown, and then closes the store.
@@ -66,6 +67,7 @@ func New(config Config) (*Hub, error) {
 	h.addGauges()
 	h.origins = config.Origins
 	h.routes = h.newRoutes(!config.NoApp)
+	h.stopReporting = h.startReporting(config.Version)
 	return h, nil
 }
 
@@ -119,5 +121,6 @@ func (h *Hub) Shutdown(ctx context.Context) error {
 	defer context.AfterFunc(ctx, h.rooms.Abandon)()
 	h.sessions.Drain(ctx)
 	h.rooms.Close()
+	h.stopReporting(ctx)
 	return ctx.Err()
 }

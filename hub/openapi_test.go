@@ -207,6 +207,8 @@ func (c *contract) share() {
 }
 
 func (c *contract) operate() {
+	c.call(200, admin, "GET /v1/admin/docs?prefix=d&after=a&limit=1", "")
+	c.call(200, admin, "GET /v1/admin/replicas", "")
 	file := c.call(200, admin, "GET /v1/backup", "")
 	c.call(403, owner, "GET /v1/backup", "")
 	c.call(200, admin, "POST /v1/restore?doc=sheet&doc=copy&replace=true", string(file.Body), "Content-Type", "application/gzip")

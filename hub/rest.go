@@ -50,6 +50,9 @@ var endpoints = map[string]map[string]endpoint{
 
 	descriptionPath: {"GET": (*Hub).describe},
 
+	"/v1/admin/docs":     {"GET": (*Hub).listLive},
+	"/v1/admin/replicas": {"GET": (*Hub).replicas},
+
 	"/v1/backup":  {"GET": (*Hub).backup},
 	"/v1/restore": {"POST": (*Hub).restore},
 

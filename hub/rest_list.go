@@ -10,6 +10,7 @@ import (
 
 	"github.com/collabhub/collabhub/internal/auth"
 	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/room"
 )
 
 const (
@@ -25,22 +26,38 @@ type listedDoc struct {
 }
 
 func (h *Hub) list(c *restCall) *document.Refusal {
+	return answerPage(h, c, func(d listedDoc) string { return d.ID }, func(after string, enough int) ([]listedDoc, error) {
+		return h.readableDocs(c.Context(), c.identity, after, enough)
+	})
+}
+
+func (h *Hub) listLive(c *restCall) *document.Refusal {
+	if refusal := c.checkOperator(); refusal != nil {
+		return refusal
+	}
+	return answerPage(h, c, func(d room.LiveDocument) string { return d.ID }, func(after string, enough int) ([]room.LiveDocument, error) {
+		return h.rooms.Live(c.Context(), c.URL.Query().Get("prefix"), after, enough)
+	})
+}
+
+// answerPage answers with the page of documents that the query asks for.
+func answerPage[T any](h *Hub, c *restCall, id func(T) string, read func(after string, enough int) ([]T, error)) *document.Refusal {
 	query := c.URL.Query()
 	limit, err := strconv.Atoi(cmp.Or(query.Get("limit"), strconv.Itoa(defaultPageSize)))
 	if err != nil || limit < 1 || limit > maxPageSize {
 		return document.Refuse(document.Invalid, "limit must be from 1 to %d", maxPageSize)
 	}
-	docs, err := h.readableDocs(c.Context(), c.identity, query.Get("after"), limit+1)
+	docs, err := read(query.Get("after"), limit+1)
 	if err != nil {
 		return h.unavailable("the list of documents cannot be read", err)
 	}
 	page := struct {
-		Docs []listedDoc `json:"docs"`
-		More bool        `json:"more"`
-		Next string      `json:"next,omitzero"`
+		Docs []T    `json:"docs"`
+		More bool   `json:"more"`
+		Next string `json:"next,omitzero"`
 	}{Docs: docs[:min(len(docs), limit)], More: len(docs) > limit}
 	if page.More {
-		page.Next = docs[limit-1].ID
+		page.Next = id(docs[limit-1])
 	}
 	return c.answer(page, nil)
 }

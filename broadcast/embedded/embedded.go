@@ -50,6 +50,7 @@ type Store struct {
 
 	mu       sync.Mutex
 	watchers map[string]broadcast.Watcher
+	report   []byte
 }
 
 var _ broadcast.Store = (*Store)(nil)

@@ -1,4 +1,4 @@
-// Command collabhub runs the hub, makes tokens for it, and moves files and backups in and out.
+// Command collabhub runs the hub, makes tokens for it, shows who is in it, and moves files and backups in and out.
 package main
 
 import (
@@ -14,6 +14,11 @@ type cli struct {
 	Token  tokenCommand  `cmd:"" help:"Print a token, or a sign-in link."`
 	Import importCommand `cmd:"" help:"Make a new workbook of a CSV or XLSX file, on a running hub."`
 	Export exportCommand `cmd:"" help:"Save a workbook or an article as a file, from a running hub."`
+
+	Docs   docsCommand   `cmd:"" help:"List the documents that have members or locks."`
+	Who    whoCommand    `cmd:"" help:"List who is in a document, or in all."`
+	Locks  locksCommand  `cmd:"" help:"List the locks of a document, or of all."`
+	Unlock unlockCommand `cmd:"" help:"Release other people's locks, and list them."`
 
 	Backup  backupCommand  `cmd:"" help:"Save every document of a running hub in one file."`
 	Restore restoreCommand `cmd:"" help:"Give a running hub the documents of a backup that it lacks."`

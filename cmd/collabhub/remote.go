@@ -10,9 +10,9 @@ import (
 	"net/url"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/collabhub/collabhub/hub"
+	"github.com/collabhub/collabhub/internal/document"
 )
 
 // remoteFlags say how a command reaches a running hub.
@@ -59,19 +59,17 @@ func send(request *http.Request) (*http.Response, error) {
 		return response, err
 	}
 	defer response.Body.Close()
-	var problem struct{ Message string }
+	var problem hubError
 	if json.NewDecoder(response.Body).Decode(&problem) != nil || problem.Message == "" {
 		return nil, fmt.Errorf("%s answered %s", request.URL.Host, response.Status)
 	}
-	return nil, errors.New(printable(problem.Message))
+	return nil, &problem
 }
 
-// printable keeps text from a file or a document from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
+// A hubError is a refusal in the hub's own words.
+type hubError struct {
+	Code    document.Code
+	Message string
 }
+
+func (e *hubError) Error() string { return printable(e.Message) }

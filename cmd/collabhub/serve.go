@@ -84,7 +84,7 @@ func (c *serveCommand) Run() (err error) {
 			return fmt.Errorf("keep a secret: %w", err)
 		}
 	}
-	h, err := hub.New(hub.Config{Store: store, Auth: auth, Origins: c.Origin, NoApp: c.NoApp, LockTTL: c.LockTTL, Limits: hub.Limits(c.Limits), Logger: log})
+	h, err := hub.New(hub.Config{Store: store, Auth: auth, Origins: c.Origin, NoApp: c.NoApp, LockTTL: c.LockTTL, Limits: hub.Limits(c.Limits), Version: version(), Logger: log})
 	if err != nil {
 		return err
 	}

@@ -161,6 +161,9 @@ func (s *State) Members() []Member {
 	return members
 }
 
+// Present returns the number of members and unlisted readers.
+func (s *State) Present() int { return s.sessions.rows.present }
+
 // Unlisted returns the number of readers who are only counted.
 func (s *State) Unlisted() int { return s.sessions.rows.unlisted }
 

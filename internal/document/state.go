@@ -117,6 +117,9 @@ func (s *State) Restore(name Table, key string, value []byte) error {
 // Locks returns every lock, sorted by key.
 func (s *State) Locks() []lock.Lock { return s.locks.rows.All() }
 
+// LockCount returns the number of locks.
+func (s *State) LockCount() int { return s.locks.rows.Len() }
+
 // lockRows lets a journal keep a lock table.
 type lockRows struct{ *lock.Table }
 
