@@ -202,6 +202,9 @@ func (c *contract) share() {
 	c.call(200, "", "POST /v1/invitations/preview", `{"code":"`+made.Code+`"}`)
 	c.call(200, "", "POST /v1/invitations/accept", `{"code":"`+made.Code+`","name":"Gil"}`)
 	c.call(400, "", "POST /v1/invitations/accept", `{"code":"`+made.Code+`"}`)
+	c.call(204, owner, "POST /v1/docs/doc/revoke", `{"user":"bob"}`)
+	c.call(400, owner, "POST /v1/docs/doc/revoke", `{}`)
+	c.call(200, owner, "GET /v1/docs/doc/invitations", "")
 	c.call(204, owner, "DELETE /v1/docs/doc/invitations/"+made.ID, "")
 	c.call(403, "", "POST /v1/invitations/preview", `{"code":"`+made.Code+`"}`)
 }
