@@ -32,6 +32,7 @@ const app = await build({
   entryPoints: [
     { in: "app/main.ts", out: "app" },
     { in: "app/styles/app.css", out: "app" },
+    { in: "app/admin/admin.css", out: "admin" },
     { in: "app/article/article.css", out: "article" },
     { in: "app/sheet/sheet.css", out: "sheet" },
   ],

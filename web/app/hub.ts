@@ -146,6 +146,16 @@ export class Hub {
     await this.#call("DELETE", pathOf(doc, `/invitations/${encodeURIComponent(id)}`));
   }
 
+  /** Releases a lock, whoever holds it. */
+  async release(doc: string, key: string): Promise<void> {
+    await this.#json("POST", pathOf(doc, "/unlock"), { keys: [key], force: true });
+  }
+
+  /** Makes a call that only one page needs. */
+  get<Answer>(path: string): Promise<Answer> {
+    return this.#json("GET", path);
+  }
+
   preview(code: string): Promise<InvitationPreview> {
     return this.#json("POST", "invitations/preview", { code });
   }
@@ -183,6 +193,6 @@ function refusalOf(problem: Partial<HubError> | null, statusText: string): HubEr
   return new HubError(problem?.code ?? "unavailable", problem?.message ?? statusText);
 }
 
-function pathOf(doc: string, rest = ""): string {
+export function pathOf(doc: string, rest = ""): string {
   return `docs/${encodeURIComponent(doc)}${rest}`;
 }

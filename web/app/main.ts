@@ -1,4 +1,5 @@
 import { type Account, guestOf, onSignOutElsewhere, signedIn, signIn, signOut } from "./account.js";
+import { AdminPage } from "./admin/admin-page.js";
 import { HomePage } from "./home/home-page.js";
 import { chooseLanguage, t } from "./i18n/language.js";
 import { JoinPage } from "./invitations/join-page.js";
@@ -79,6 +80,7 @@ function pageFor(wanted: Route): Page {
   account = signedIn();
   if (!account) return screenPage(app, "signedOut");
   if (wanted.page === "document") return new DocumentPage(app, account, wanted.doc);
+  if (wanted.page === "admin") return new AdminPage(app, account);
   return new HomePage(app, account);
 }
 

@@ -9,6 +9,11 @@ export function mayManage(role: string | undefined): boolean {
   return role === "owner" || role === "admin";
 }
 
+/** Whether a token is admin of every document, with no exception. */
+export function isOperator(grants: Map<string, string>): boolean {
+  return grants.has("*") && [...grants.values()].every((role) => role === "admin");
+}
+
 /** Returns the role that a token's grants give in a document: the most specific one wins. */
 export function roleIn(grants: Map<string, string>, doc: string): string | undefined {
   const covering = prefixesOf(grants).filter((prefix) => doc.startsWith(prefix));

@@ -1,7 +1,10 @@
 // Routes live in the fragment, which no server or proxy sees.
 
 export type Route =
-  { page: "home" } | { page: "document"; doc: string } | { page: "invitation"; code: string };
+  | { page: "home" }
+  | { page: "admin" }
+  | { page: "document"; doc: string }
+  | { page: "invitation"; code: string };
 
 export const HOME: Route = { page: "home" };
 
@@ -12,6 +15,7 @@ export function parseFragment(fragment: string): { route: Route; token?: string 
     (name) => fields.get(name) || undefined,
   );
   if (code) return { route: { page: "invitation", code }, token };
+  if (fields.has("admin")) return { route: { page: "admin" }, token };
   return { route: doc ? { page: "document", doc } : HOME, token };
 }
 
@@ -19,6 +23,8 @@ export function hrefOf(route: Route): string {
   switch (route.page) {
     case "home":
       return "#";
+    case "admin":
+      return "#admin";
     case "document":
       return `#${new URLSearchParams({ doc: route.doc })}`;
     case "invitation":

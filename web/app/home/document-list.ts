@@ -1,6 +1,6 @@
 import type { Hub, Listing } from "../hub.js";
 import { locale, t } from "../i18n/language.js";
-import { titleOf } from "../i18n/names.js";
+import { kindName, titleOf } from "../i18n/names.js";
 import { showShareDialog } from "../invitations/share-dialog.js";
 import { mayManage } from "../roles.js";
 import { hrefOf } from "../routes.js";
@@ -22,7 +22,6 @@ export function matching(documents: Listing[], search: string): Listing[] {
 /** One row of the list. It calls `onChange` when the document may have changed. */
 export function documentRow(hub: Hub, listing: Listing, onChange: () => void): HTMLElement {
   const { id, kind, title, role } = listing;
-  const kindName = Object.hasOwn(t.kinds, kind) ? t.kinds[kind as keyof typeof t.kinds] : kind;
   const symbol = kind === "article" || kind === "sheet" ? kind : "form";
   const actions = () =>
     menu(iconButton("more", t.home.actionsFor(titleOf(title))), () => [
@@ -46,7 +45,7 @@ export function documentRow(hub: Hub, listing: Listing, onChange: () => void): H
       "div",
       { className: "summary" },
       h("a", { href: hrefOf({ page: "document", doc: id }) }, titleOf(title)),
-      h("small", {}, `${kindName} · ${t.roles[role]}`),
+      h("small", {}, `${kindName(kind)} · ${t.roles[role]}`),
     ),
     mayManage(role) && actions(),
   );

@@ -2,12 +2,13 @@ import type { Account } from "../account.js";
 import { failedWith, type Listing } from "../hub.js";
 import { t } from "../i18n/language.js";
 import { type App, type Page, setWindowTitle } from "../page.js";
-import { mayManage, ownedPrefix, roleIn } from "../roles.js";
-import { navigate } from "../routes.js";
+import { isOperator, mayManage, ownedPrefix, roleIn } from "../roles.js";
+import { hrefOf, navigate } from "../routes.js";
 import { drawLoading, drawScreen, type Screen } from "../shell/screens.js";
 import { siteHeader } from "../shell/site-header.js";
 import { button } from "../ui/controls.js";
 import { h, setChildren, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { askForArticle, askForWorkbook } from "./dialogs.js";
 import { documentRow, matching } from "./document-list.js";
 import { acceptDroppedFiles, chooseFile } from "./file-sources.js";
@@ -31,6 +32,7 @@ export class HomePage implements Page {
   #documents: Listing[] | undefined;
   /** Where I may create documents. */
   #prefix: string | undefined;
+  #operator = false;
   #screen: Screen | undefined;
 
   constructor(app: App, account: Account) {
@@ -64,6 +66,7 @@ export class HomePage implements Page {
         documents = await hub.documents();
       }
       this.#prefix = ownedPrefix(grants);
+      this.#operator = isOperator(grants);
       this.#documents = documents;
       if (this.#prefix !== undefined) this.#acceptDrops(this.#prefix);
     } catch (error) {
@@ -125,6 +128,17 @@ export class HomePage implements Page {
       this.#list,
       this.#note,
       this.#tip,
+      this.#operator &&
+        h(
+          "p",
+          {},
+          h(
+            "a",
+            { className: "button", href: hrefOf({ page: "admin" }) },
+            icon("key"),
+            t.administration,
+          ),
+        ),
     );
     setChildren(this.element, siteHeader(this.#app, this.#account), main);
     setWindowTitle(t.home.heading);

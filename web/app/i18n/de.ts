@@ -12,6 +12,7 @@ export const de: Strings = {
   untitled: "Ohne Titel",
   title: "Titel",
   language: "Sprache",
+  administration: "Verwaltung",
   signOut: "Abmelden",
   guestSignOut:
     "Sie kämen als neuer Gast zurück. Nicht gespeicherter Text ginge verloren, in allen Tabs.",
@@ -196,6 +197,10 @@ export const de: Strings = {
     deleted: {
       heading: "Dieses Dokument wurde gelöscht",
       text: "Jemand, der es verwaltet, hat es für alle gelöscht.",
+    },
+    notOperator: {
+      heading: "Diese Seite ist der Verwaltung vorbehalten",
+      text: "Sie erfordert eine Anmeldung als Admin aller Dokumente.",
     },
     invitationExpired: {
       heading: "Ihre Einladung ist abgelaufen",

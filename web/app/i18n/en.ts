@@ -12,6 +12,7 @@ export const en = {
   untitled: "Untitled",
   title: "Title",
   language: "Language",
+  administration: "Administration",
   signOut: "Sign out",
   guestSignOut:
     "You would come back as a new guest. Text that you have not saved, in any tab, would be lost.",
@@ -177,6 +178,10 @@ export const en = {
     deleted: {
       heading: "This document has been deleted",
       text: "An owner deleted it for everyone.",
+    },
+    notOperator: {
+      heading: "This page is for administrators",
+      text: "It needs a sign-in as admin of all documents.",
     },
     invitationExpired: {
       heading: "Your invitation has expired",

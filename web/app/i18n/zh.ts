@@ -11,6 +11,7 @@ export const zh: Strings = {
   untitled: "未命名",
   title: "标题",
   language: "语言",
+  administration: "管理",
   signOut: "退出登录",
   guestSignOut: "再次加入时，你将成为新的访客。所有标签页中未保存的文字都会丢失。",
   account: (name) => `账户：${name}`,
@@ -158,6 +159,10 @@ export const zh: Strings = {
     },
     forbidden: { heading: "你无权访问此文档", text: "请向文档所有者索取邀请。" },
     deleted: { heading: "此文档已被删除", text: "所有者已将其删除，任何人都无法再打开。" },
+    notOperator: {
+      heading: "此页面仅供管理员使用",
+      text: "需要以所有文档的管理员身份登录。",
+    },
     invitationExpired: { heading: "邀请已过期", text: "请向邀请你的人索取新链接。" },
     invitationEnded: {
       heading: "此邀请已失效",

@@ -15,6 +15,7 @@ const ICONS: Record<Screen, IconName> = {
   signedOut: "key",
   expired: "clock",
   forbidden: "lock",
+  notOperator: "lock",
   deleted: "trash",
   invitationExpired: "clock",
   invitationEnded: "link",

@@ -1,2 +1,0 @@
-/*! collabhub, MIT licence. See also third-party-notices.txt */
-function s(n){return n==="editor"||i(n)}function i(n){return n==="owner"||n==="admin"}function f(n,e){let t=r(n).filter(o=>e.startsWith(o));return n.get(e)??n.get(`${t.at(-1)}*`)}function g(n){return r(n).find(e=>i(n.get(`${e}*`)))}function r(n){return[...n.keys()].filter(e=>e.endsWith("*")).map(e=>e.slice(0,-1)).sort((e,t)=>e.length-t.length)}export{s as a,i as b,f as c,g as d};

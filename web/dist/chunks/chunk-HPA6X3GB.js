@@ -1,0 +1,2 @@
+/*! collabhub, MIT licence. See also third-party-notices.txt */
+function s(n){return n==="editor"||r(n)}function r(n){return n==="owner"||n==="admin"}function f(n){return n.has("*")&&[...n.values()].every(e=>e==="admin")}function u(n,e){let t=i(n).filter(o=>e.startsWith(o));return n.get(e)??n.get(`${t.at(-1)}*`)}function g(n){return i(n).find(e=>r(n.get(`${e}*`)))}function i(n){return[...n.keys()].filter(e=>e.endsWith("*")).map(e=>e.slice(0,-1)).sort((e,t)=>e.length-t.length)}export{s as a,r as b,f as c,u as d,g as e};
