@@ -5,13 +5,13 @@ import { nameOf } from "../i18n/names.js";
 import { button } from "../ui/controls.js";
 import { ask, showDialog } from "../ui/dialog.js";
 import { type Child, h, setText } from "../ui/dom.js";
-import { type Presence, presence } from "./calls.js";
+import { type LiveDocument, type Presence, presence } from "./calls.js";
 import { strings } from "./i18n/strings.js";
 import { Panel } from "./panel.js";
 import { named, notShown, table, time } from "./table.js";
 
 /** Shows a document's members and locks until it is closed. The admin does not join it. */
-export async function showDocument(hub: Hub, doc: string): Promise<void> {
+export async function showDocument(hub: Hub, { id: doc, title }: LiveDocument): Promise<void> {
   const { documents, members, locks, columns } = strings();
   const closing = new AbortController();
   const status = h("p", { className: "quiet", role: "status" });
@@ -58,6 +58,6 @@ export async function showDocument(hub: Hub, doc: string): Promise<void> {
   }
 
   panel.draw();
-  await showDialog(documents.details(doc), panel.element, status).closed;
+  await showDialog(documents.details(title?.trim() || doc), panel.element, status).closed;
   closing.abort();
 }

@@ -83,8 +83,9 @@ export class LiveDocuments {
     ];
   }
 
-  #opener({ id, title }: LiveDocument): HTMLElement {
-    const onclick = () => showDocument(this.#hub, id).then(() => this.#panel.refresh());
+  #opener(doc: LiveDocument): HTMLElement {
+    const { id, title } = doc;
+    const onclick = () => showDocument(this.#hub, doc).then(() => this.#panel.refresh());
     const label = title?.trim() ? named(title, id) : id;
     return h(
       "button",

@@ -107,6 +107,13 @@ export class HomePage implements Page {
       button({ label: newArticle, icon: "plus", run: () => askForArticle(hub, prefix) }, "primary"),
       button({ label: newSheet, icon: "plus", run: () => askForWorkbook(hub, prefix) }, "primary"),
       button({ label: t.import.open, icon: "upload", run: pick }),
+      this.#operator &&
+        h(
+          "a",
+          { className: "button", href: hrefOf({ page: "admin" }) },
+          icon("key"),
+          t.administration,
+        ),
     );
   }
 
@@ -128,17 +135,6 @@ export class HomePage implements Page {
       this.#list,
       this.#note,
       this.#tip,
-      this.#operator &&
-        h(
-          "p",
-          {},
-          h(
-            "a",
-            { className: "button", href: hrefOf({ page: "admin" }) },
-            icon("key"),
-            t.administration,
-          ),
-        ),
     );
     setChildren(this.element, siteHeader(this.#app, this.#account), main);
     setWindowTitle(t.home.heading);

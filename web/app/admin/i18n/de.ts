@@ -10,7 +10,7 @@ export const de: AdminStrings = {
     unavailable: "Nicht lesbar",
     previous: "Zurück",
     next: "Weiter",
-    details: (id) => `Anwesende und Sperren in ${id}`,
+    details: (title) => `Anwesende und Sperren in „${title}“`,
   },
   members: {
     heading: "Anwesende",

@@ -8,7 +8,7 @@ export const en = {
     unavailable: "Cannot be read",
     previous: "Previous",
     next: "Next",
-    details: (id: string) => `Members and locks of ${id}`,
+    details: (title: string) => `Members and locks of “${title}”`,
   },
   members: {
     heading: "Members",

@@ -10,7 +10,7 @@ export const zh: AdminStrings = {
     unavailable: "无法读取",
     previous: "上一页",
     next: "下一页",
-    details: (id) => `${id} 的成员和锁`,
+    details: (title) => `“${title}”的成员和锁`,
   },
   members: {
     heading: "成员",
