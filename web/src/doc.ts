@@ -116,6 +116,11 @@ export class Doc<Parts extends object = Record<string, Json>, CursorState = Json
     return this.#session.edits.status;
   }
 
+  /** Whether writes are waiting for the hub, whatever else `saveStatus` has to say. */
+  get saving(): boolean {
+    return this.#session.edits.saving;
+  }
+
   get kind(): string | undefined {
     return this.#session.welcome?.kind;
   }

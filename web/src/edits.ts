@@ -62,7 +62,11 @@ export class Edits {
   get status(): SaveStatus {
     if (this.#copies.size) return "refused";
     if (this.#drafts.size) return "unsaved";
-    return this.#pending.size ? "saving" : "saved";
+    return this.saving ? "saving" : "saved";
+  }
+
+  get saving(): boolean {
+    return this.#pending.size > 0;
   }
 
   get(key: string): Json | undefined {

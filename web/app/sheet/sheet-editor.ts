@@ -1,7 +1,6 @@
 import { type Locale, mountWorkbook, type Workbook } from "../../src/univer/index.js";
 import { type Language, language, t } from "../i18n/language.js";
 import { nameOf } from "../i18n/names.js";
-import { colorOf } from "../shell/avatar.js";
 import { type Banner, bannerView } from "../shell/banner.js";
 import type { Editor, EditorContext, OpenEditor, SaveStatus } from "../shell/editor.js";
 import { releaseLocksItem } from "../shell/release-locks.js";
@@ -47,7 +46,6 @@ class SheetEditor implements Editor {
       labels: strings().labels,
       locale,
       darkMode: darkness.matches,
-      colorOf,
       onNotice: (notice) => doc.status === "closed" || tell(doc, notice),
     });
     const update = () => this.#update();

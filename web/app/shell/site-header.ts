@@ -1,3 +1,4 @@
+import { avatar } from "../../src/avatars/index.js";
 import type { Account } from "../account.js";
 import { LANGUAGE_NAMES, type Language, language, t } from "../i18n/language.js";
 import { nameOf } from "../i18n/names.js";
@@ -5,7 +6,6 @@ import type { App } from "../page.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { type MenuGroup, menu } from "../ui/popover.js";
-import { avatar } from "./avatar.js";
 
 /** The header of every page but an open document. */
 export function siteHeader(app: App, account?: Account): HTMLElement {

@@ -118,7 +118,7 @@ export class AppPage {
 
   /** Each person is a name and a role, as the list behind the avatars gives them. */
   async showsPeople(...people) {
-    const entries = this.page.locator(".people li > :not(.avatar)");
+    const entries = this.page.locator(".people li > :not(.collabhub-avatar)");
     await until(async () => isDeepStrictEqual(await entries.allTextContents(), people.flat()));
   }
 

@@ -1,4 +1,5 @@
 import type { FUniver } from "@univerjs/presets";
+import { colorOf as avatarColor } from "../avatars/avatar.js";
 import type { Doc } from "../doc.js";
 import type { DraftStorage } from "../stash.js";
 import type { Appearance, Locale } from "./grid/engine.js";
@@ -191,7 +192,7 @@ export class Workbook {
   }
 
   #createGrid(): Grid {
-    const { locale, darkMode, colorOf = defaultColor } = this.#options;
+    const { locale, darkMode, colorOf = avatarColor } = this.#options;
     return new Grid({
       locale,
       darkMode,
@@ -216,9 +217,4 @@ export class Workbook {
 /** Turns an element into an editor for a document of the `sheet` kind. */
 export function mountWorkbook(options: WorkbookOptions): Workbook {
   return new Workbook(options);
-}
-
-function defaultColor(user: string): string {
-  const hue = [...user].reduce((sum, letter) => (sum * 47 + letter.charCodeAt(0)) % 360, 0);
-  return `oklch(50% 0.16 ${hue})`;
 }

@@ -1,0 +1,2 @@
+export { avatar, colorOf } from "./avatar.js";
+export { type AvatarOptions, drawAvatars, mountAvatars } from "./stack.js";
