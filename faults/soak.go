@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -26,6 +27,9 @@ const (
 	retentionPassed = 4 * time.Minute
 )
 
+// maxPooled is the size of go-redis's two pools.
+var maxPooled = 10*runtime.GOMAXPROCS(0) + 10
+
 // shortRetention keeps presence and the log for about 2 minutes in place of 75.
 var shortRetention = []rig.Patch{
 	{File: "internal/document/limits.go", Old: "ResumeFor = time.Hour", New: "ResumeFor = 30 * time.Second"},
@@ -34,11 +38,11 @@ var shortRetention = []rig.Patch{
 }
 
 // A footprint is what all replicas and Redis hold.
-type footprint struct{ goroutines, heap, connections, subscriptions, otherKeys, contentKeys int }
+type footprint struct{ goroutines, heap, files, subscriptions, otherKeys, contentKeys int }
 
 func (f footprint) String() string {
-	return fmt.Sprintf("%d goroutines, %.1f MiB of heap, %d connections to Redis, %d subscriptions, %d keys of content and %d others",
-		f.goroutines, float64(f.heap)/(1<<20), f.connections, f.subscriptions, f.contentKeys, f.otherKeys)
+	return fmt.Sprintf("%d goroutines, %.1f MiB of heap, %d open files, %d subscriptions, %d keys of content and %d others",
+		f.goroutines, float64(f.heap)/(1<<20), f.files, f.subscriptions, f.contentKeys, f.otherKeys)
 }
 
 // soak visits many documents, and fails unless only their content is left in the end.
@@ -72,8 +76,9 @@ func soakOn(ctx context.Context, r *rig.Rig, o options) error {
 		}
 		waited := time.Since(ended).Round(time.Second)
 		log.Printf("%s after: %s", waited, now)
-		allowance := len(r.Replicas)*heapSlack + (now.connections-base.connections)*connectionBuffers
-		if now.goroutines <= base.goroutines && now.heap <= base.heap+allowance &&
+		pooled := now.files - base.files
+		allowance := len(r.Replicas)*heapSlack + pooled*connectionBuffers
+		if pooled <= len(r.Replicas)*maxPooled && now.goroutines <= base.goroutines && now.heap <= base.heap+allowance &&
 			now.subscriptions == base.subscriptions && now.otherKeys == base.otherKeys && now.contentKeys == base.contentKeys {
 			return nil
 		}
@@ -129,17 +134,16 @@ func measure(ctx context.Context, r *rig.Rig) (f footprint, err error) {
 	time.Sleep(time.Second)
 	for _, replica := range r.Replicas {
 		goroutines, heap, err := replica.Usage()
-		if err != nil {
+		files, filesErr := replica.OpenFiles()
+		if err := errors.Join(err, filesErr); err != nil {
 			return f, err
 		}
-		f.goroutines, f.heap = f.goroutines+goroutines, f.heap+heap
+		f.goroutines, f.heap, f.files = f.goroutines+goroutines, f.heap+heap, f.files+files
 	}
 	redis := r.Nodes[0].Client
 	channels, channelsErr := redis.PubSubChannels(ctx, "*").Result()
 	shardChannels, shardErr := redis.PubSubShardChannels(ctx, "*").Result()
 	f.subscriptions = len(channels) + len(shardChannels)
-	connections, connectionsErr := redis.ClientList(ctx).Result()
-	f.connections = strings.Count(connections, " name=hub")
 	keys, keysErr := redis.Keys(ctx, "*").Result()
 	for _, key := range keys {
 		if strings.HasSuffix(key, "}:head") || strings.HasSuffix(key, "}:parts") {
@@ -148,5 +152,5 @@ func measure(ctx context.Context, r *rig.Rig) (f footprint, err error) {
 			f.otherKeys++
 		}
 	}
-	return f, errors.Join(channelsErr, shardErr, connectionsErr, keysErr)
+	return f, errors.Join(channelsErr, shardErr, keysErr)
 }

@@ -3,6 +3,7 @@ package rig
 import (
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -48,6 +49,12 @@ func (r *Replica) Skew(by time.Duration) error {
 func (r *Replica) Usage() (goroutines, heap int, err error) {
 	err = r.ask("usage", 0, &goroutines, &heap)
 	return goroutines, heap, err
+}
+
+// OpenFiles counts its descriptors, sockets included.
+func (r *Replica) OpenFiles() (int, error) {
+	entries, err := os.ReadDir(fmt.Sprint("/proc/", r.current.Load().cmd.Process.Pid, "/fd"))
+	return len(entries), err
 }
 
 // Unlimited lifts the limit of LimitFiles.
