@@ -21,8 +21,8 @@ import (
 const (
 	// heapSlack is for each replica. Maps keep their largest size, and the runtime its ended goroutines.
 	heapSlack = 1 << 20
-	// connectionBuffers is what go-redis holds for each connection in its pool, which is bounded but does not shrink.
-	connectionBuffers = 64 << 10
+	// connectionBuffers is the most that go-redis holds for a connection in its pools, which are bounded but do not shrink.
+	connectionBuffers = 256 << 10
 	// retentionPassed is well past shortRetention, and the 30 seconds for which a room stays.
 	retentionPassed = 4 * time.Minute
 )
