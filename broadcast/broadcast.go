@@ -32,6 +32,8 @@ var ErrDamaged = errors.New("the store has lost rows of the document")
 type Store interface {
 	Documents
 	Peers
+	Agendas
+	Archives
 	Overview
 	// Now returns the store's time, which all replicas share.
 	Now() time.Time

@@ -42,6 +42,12 @@ const (
 // DefaultLockTTL is how long an inactive holder keeps a lock that names no TTL.
 const DefaultLockTTL = 2 * time.Minute
 
+// DefaultHistory is how long history is kept, unless a Config says otherwise. NoHistory keeps none.
+const (
+	DefaultHistory               = 30 * 24 * time.Hour
+	NoHistory      time.Duration = -1
+)
+
 // DefaultLimits returns the limits that apply where a Config has zero. Some are
 // shares of the memory that the process may use, which GOMEMLIMIT can lower.
 func DefaultLimits() Limits { return document.DefaultLimits().ForMemory(quota.Memory()) }
@@ -57,6 +63,9 @@ type Config struct {
 	// NoApp leaves out the application and the example page, for those who bring their own front end.
 	NoApp   bool
 	LockTTL time.Duration
+	// History and Webhook must be the same on every replica.
+	History time.Duration
+	Webhook Webhook
 	Limits  Limits
 	// Version is shown to operators, in the list of replicas.
 	Version string
@@ -67,6 +76,10 @@ type Config struct {
 func (c Config) withDefaults() (Config, error) {
 	c.Logger = cmp.Or(c.Logger, zap.NewNop())
 	c.LockTTL = cmp.Or(c.LockTTL, DefaultLockTTL)
+	c.History = max(0, cmp.Or(c.History, DefaultHistory))
+	if err := c.Webhook.Check(); err != nil {
+		return c, err
+	}
 	if c.Store == nil {
 		return c, errors.New("a hub needs a store")
 	}

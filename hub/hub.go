@@ -17,9 +17,11 @@ import (
 	"github.com/collabhub/collabhub/broadcast"
 	"github.com/collabhub/collabhub/internal/auth"
 	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/history"
 	"github.com/collabhub/collabhub/internal/metrics"
 	"github.com/collabhub/collabhub/internal/quota"
 	"github.com/collabhub/collabhub/internal/room"
+	"github.com/collabhub/collabhub/internal/webhook"
 	"github.com/collabhub/collabhub/session"
 	"github.com/collabhub/collabhub/web"
 )
@@ -33,6 +35,8 @@ type Hub struct {
 	verifier *auth.Verifier
 	rooms    *room.Registry
 	sessions *session.Server
+	history  *history.Keeper
+	webhooks *webhook.Sender // nil without a URL
 	log      *zap.Logger
 	metrics  *metrics.Set
 	routes   http.Handler
@@ -53,14 +57,20 @@ func New(config Config) (*Hub, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Hub{store: config.Store, settings: &document.Settings{Limits: config.Limits, LockTTL: config.LockTTL}, log: config.Logger, metrics: metrics.New()}
+	h := &Hub{store: config.Store, settings: &document.Settings{Limits: config.Limits, LockTTL: config.LockTTL, History: config.History}, log: config.Logger, metrics: metrics.New()}
 	var ctx context.Context
 	ctx, h.stopRefresh = context.WithCancel(context.Background())
 	if h.verifier, err = auth.NewVerifier(ctx, config.Auth, h.findInvitation, h.log); err != nil {
 		h.stopRefresh()
 		return nil, err
 	}
-	h.rooms = room.NewRegistry(h.store, h.settings, h.log, h.metrics)
+	h.history = history.Start(h.store, config.History, h.log)
+	followed := broadcast.Store(h.history)
+	if config.Webhook.URL != "" {
+		h.webhooks = webhook.Start(followed, config.Webhook, h.log, h.metrics)
+		followed = h.webhooks
+	}
+	h.rooms = room.NewRegistry(followed, h.settings, h.log, h.metrics)
 	h.transit, h.rates = quota.NewPool(config.Limits.TransitBytes), &quota.Rates{PerSecond: config.Limits.RESTRate}
 	h.sessions = &session.Server{Rooms: h.rooms, Verifier: h.verifier, Limits: &h.settings.Limits, Transit: h.transit, Metrics: h.metrics}
 	h.conversions = make(chan struct{}, maxConversions)
@@ -121,6 +131,10 @@ func (h *Hub) Shutdown(ctx context.Context) error {
 	defer context.AfterFunc(ctx, h.rooms.Abandon)()
 	h.sessions.Drain(ctx)
 	h.rooms.Close()
+	h.history.Stop(ctx)
+	if h.webhooks != nil {
+		h.webhooks.Stop(ctx)
+	}
 	h.stopReporting(ctx)
 	return ctx.Err()
 }

@@ -172,10 +172,12 @@ func (c *contract) edit() {
 	b.Expect("ok", `"type":"renew"`)
 	a.Close(1000)
 	awaitLeave(b)
-	for _, call := range []string{"", "/members", "/locks", "/changes?after=0"} {
+	for _, call := range []string{"", "/members", "/locks", "/changes?after=0", "/history?key=a&key=b&before=99&limit=9"} {
 		c.call(200, reader, "GET /v1/docs/doc"+call, "")
 	}
 	c.call(400, reader, "GET /v1/docs/doc/changes?after=-1", "")
+	c.call(200, ann, "POST /v1/docs/doc/restore", `{"key":"b","seq":3,"epoch":"`+epoch+`","base":4,"owner":"w1"}`)
+	c.call(400, ann, "POST /v1/docs/doc/restore", `{"key":"b"}`)
 	c.call(204, owner, "DELETE /v1/docs/a%2Fb", "")
 	c.call(410, reader, "GET /v1/docs/a%2Fb", "")
 }
@@ -212,6 +214,7 @@ func (c *contract) share() {
 func (c *contract) operate() {
 	c.call(200, admin, "GET /v1/admin/docs?prefix=d&after=a&limit=1", "")
 	c.call(200, admin, "GET /v1/admin/replicas", "")
+	c.call(200, admin, "GET /v1/admin/webhooks", "")
 	file := c.call(200, admin, "GET /v1/backup", "")
 	c.call(403, owner, "GET /v1/backup", "")
 	c.call(200, admin, "POST /v1/restore?doc=sheet&doc=copy&replace=true", string(file.Body), "Content-Type", "application/gzip")

@@ -53,6 +53,10 @@ var endpoints = map[string]map[string]endpoint{
 	"/v1/admin/docs":     {"GET": (*Hub).listLive},
 	"/v1/admin/replicas": {"GET": (*Hub).replicas},
 
+	"/v1/docs/{doc}/history": {"GET": (*Hub).readHistory},
+	"/v1/docs/{doc}/restore": {"POST": (*Hub).restorePart},
+	"/v1/admin/webhooks":     {"GET": (*Hub).listFailingWebhooks},
+
 	"/v1/backup":  {"GET": (*Hub).backup},
 	"/v1/restore": {"POST": (*Hub).restore},
 

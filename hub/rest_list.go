@@ -40,14 +40,21 @@ func (h *Hub) listLive(c *restCall) *document.Refusal {
 	})
 }
 
+func (c *restCall) pageSize() (int, *document.Refusal) {
+	limit, err := strconv.Atoi(cmp.Or(c.URL.Query().Get("limit"), strconv.Itoa(defaultPageSize)))
+	if err != nil || limit < 1 || limit > maxPageSize {
+		return 0, document.Refuse(document.Invalid, "limit must be from 1 to %d", maxPageSize)
+	}
+	return limit, nil
+}
+
 // answerPage answers with the page of documents that the query asks for.
 func answerPage[T any](h *Hub, c *restCall, id func(T) string, read func(after string, enough int) ([]T, error)) *document.Refusal {
-	query := c.URL.Query()
-	limit, err := strconv.Atoi(cmp.Or(query.Get("limit"), strconv.Itoa(defaultPageSize)))
-	if err != nil || limit < 1 || limit > maxPageSize {
-		return document.Refuse(document.Invalid, "limit must be from 1 to %d", maxPageSize)
+	limit, refusal := c.pageSize()
+	if refusal != nil {
+		return refusal
 	}
-	docs, err := read(query.Get("after"), limit+1)
+	docs, err := read(c.URL.Query().Get("after"), limit+1)
 	if err != nil {
 		return h.unavailable("the list of documents cannot be read", err)
 	}

@@ -40,7 +40,13 @@ func (h *Hub) unlock(c *restCall) *document.Refusal {
 	return c.answer(position{a.Meta.Epoch, a.Seq}, refusal)
 }
 
-func (h *Hub) delete(c *restCall) *document.Refusal { return h.performQuietly(c, document.Delete{}) }
+func (h *Hub) delete(c *restCall) *document.Refusal {
+	refusal := h.performQuietly(c, document.Delete{})
+	if refusal == nil {
+		_ = h.history.Archive(c.Context(), c.doc) // erases it before the answer is sent; should that fail, its job will
+	}
+	return refusal
+}
 
 // performQuietly serves a call that has no body, and whose answer has none.
 func (h *Hub) performQuietly(c *restCall, action document.Action) *document.Refusal {

@@ -42,7 +42,7 @@ func TestARevokedUserIsOutUntilTheyHaveANewToken(t *testing.T) {
 
 		r2.Expect(http.StatusForbidden, ben, "POST /v1/docs/doc/write", write, "Idempotency-Key", "k")
 		for _, token := range []string{justBefore, undated} {
-			for _, path := range []string{"", "/changes", "/members", "/locks", "/export?format=csv", "/invitations"} {
+			for _, path := range []string{"", "/changes", "/history", "/members", "/locks", "/export?format=csv", "/invitations"} {
 				r2.Expect(http.StatusForbidden, token, "GET /v1/docs/doc"+path, "")
 			}
 			r2.Expect(http.StatusForbidden, token, "POST /v1/docs/doc/import", "a\n", "Content-Type", "text/csv")

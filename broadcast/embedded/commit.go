@@ -159,6 +159,13 @@ func putRows(bucket *bolt.Bucket, table document.Table, rows []document.Row) err
 		return nil
 	}
 	target, err := bucket.CreateBucketIfNotExists(tableName(table))
+	if err != nil {
+		return err
+	}
+	return put(target, rows)
+}
+
+func put(target *bolt.Bucket, rows []document.Row) (err error) {
 	for i := 0; i < len(rows) && err == nil; i++ {
 		if row := rows[i]; row.Value == nil {
 			err = target.Delete([]byte(row.Key))

@@ -89,7 +89,7 @@ func prepare(tx *bolt.Tx) error {
 	if err := ignoreMissing(tx.DeleteBucket(stagedBucket)); err != nil {
 		return err
 	}
-	for _, name := range [][]byte{settingsBucket, docsBucket, listedBucket, expiryBucket, stagedBucket} {
+	for _, name := range [][]byte{settingsBucket, docsBucket, listedBucket, expiryBucket, stagedBucket, agendasBucket, archivesBucket} {
 		if _, err := tx.CreateBucketIfNotExists(name); err != nil {
 			return err
 		}

@@ -20,6 +20,8 @@ const (
 	timeBytes    = 8
 	expireEvery  = time.Minute
 	expireAtMost = 10_000
+	// Archives have no schedule, and are looked through once in this many rounds.
+	archiveRounds = 60
 )
 
 var permanent = []byte{1}
@@ -45,13 +47,13 @@ func scheduleExpiry(tx *bolt.Tx, doc string, c *broadcast.Commit) error {
 func (s *Store) keepHouse() {
 	timer := time.NewTimer(broadcast.LeaseTerm)
 	defer timer.Stop()
-	for first := true; ; first = false {
+	for round := 0; ; round++ {
 		select {
 		case <-timer.C:
 		case <-s.closing:
 			return
 		}
-		if first {
+		if round == 0 {
 			s.mu.Lock()
 			for _, w := range s.watchers {
 				w.ReplicasChanged()
@@ -60,6 +62,9 @@ func (s *Store) keepHouse() {
 		}
 		// A failure only delays the clean-up, and commits will report its cause.
 		_ = s.expire(time.Now())
+		if round%archiveRounds == 0 {
+			_ = s.expireArchives(time.Now())
+		}
 		timer.Reset(expireEvery)
 	}
 }

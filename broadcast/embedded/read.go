@@ -37,6 +37,14 @@ func each(parent *bolt.Bucket, name, after []byte, visit func(key, value []byte)
 	}
 }
 
+// get returns a copy of one row of a bucket, or nil.
+func get(parent *bolt.Bucket, name []byte, key string) []byte {
+	if parent == nil || parent.Bucket(name) == nil {
+		return nil
+	}
+	return bytes.Clone(parent.Bucket(name).Get([]byte(key)))
+}
+
 func readHead(bucket *bolt.Bucket) (broadcast.Head, error) {
 	if bucket == nil {
 		return broadcast.Head{}, nil
@@ -90,11 +98,7 @@ func (s *Store) Load(_ context.Context, doc string) (broadcast.Loaded, error) {
 // Row returns one row of a table, or nil.
 func (s *Store) Row(_ context.Context, doc string, table document.Table, key string) (value []byte, err error) {
 	err = s.db.View(func(tx *bolt.Tx) error {
-		if bucket := docBucket(tx, doc); bucket != nil {
-			if rows := bucket.Bucket(tableName(table)); rows != nil {
-				value = bytes.Clone(rows.Get([]byte(key)))
-			}
-		}
+		value = get(docBucket(tx, doc), tableName(table), key)
 		return nil
 	})
 	return value, err

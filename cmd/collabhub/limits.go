@@ -40,6 +40,7 @@ type limitFlags struct {
 // defaultVars gives the flags the hub's own defaults.
 func defaultVars() kong.Vars {
 	vars := kong.Vars{"LockTTL": hub.DefaultLockTTL.String(), "HTTPConnections": strconv.Itoa(quota.Memory() / memoryPerHTTPConnection)}
+	vars["History"] = hub.DefaultHistory.String()
 	for field, limit := range reflect.ValueOf(hub.DefaultLimits()).Fields() {
 		vars[field.Name] = strconv.FormatInt(limit.Int(), 10)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,6 +40,10 @@ type serveCommand struct {
 	RedisSkipDurabilityCheck bool   `help:"Accept a Redis that is not known to run AOF with appendfsync always."`
 	RedisReplicaAcks         *int   `placeholder:"N" help:"How many of Redis's own replicas must have an edit before it is acknowledged. By default, all."`
 
+	WebhookURL    string `name:"webhook-url" placeholder:"URL" help:"Send every document's changes here. Needs --webhook-secret."`
+	WebhookSecret string `placeholder:"whsec_…" help:"Sign webhooks with this Standard Webhooks secret."`
+
+	History time.Duration `default:"${History}" help:"How long to keep who changed what. 0 keeps nothing."`
 	LockTTL time.Duration `name:"lock-ttl" default:"${LockTTL}" help:"How long an inactive holder keeps a lock that names no TTL."`
 	Log     logFlags      `embed:"" prefix:"log-"`
 	Limits  limitFlags    `embed:"" prefix:"max-" group:"Limits"`
@@ -52,6 +57,8 @@ func (c *serveCommand) Validate() error {
 		return errors.New("give --data or --redis, not both")
 	case c.Redis != "" && c.ownsSecret():
 		return errors.New("--redis needs --secret or --jwks, the same on every replica")
+	case c.History < 0:
+		return errors.New("--history cannot be negative")
 	case c.MaxHTTPConnections < 1:
 		return errors.New("--max-http-connections must be at least 1")
 	case c.RedisReplicaAcks != nil && *c.RedisReplicaAcks < 0:
@@ -84,7 +91,10 @@ func (c *serveCommand) Run() (err error) {
 			return fmt.Errorf("keep a secret: %w", err)
 		}
 	}
-	h, err := hub.New(hub.Config{Store: store, Auth: auth, Origins: c.Origin, NoApp: c.NoApp, LockTTL: c.LockTTL, Limits: hub.Limits(c.Limits), Version: version(), Logger: log})
+	h, err := hub.New(hub.Config{
+		Store: store, Auth: auth, Origins: c.Origin, NoApp: c.NoApp, LockTTL: c.LockTTL, Limits: hub.Limits(c.Limits), Version: version(), Logger: log,
+		History: cmp.Or(c.History, hub.NoHistory), Webhook: hub.Webhook{URL: c.WebhookURL, Secret: c.WebhookSecret},
+	})
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 
 // Copy returns a batch that gives a store everything of the state but its parts.
 func (s *State) Copy() *Batch {
-	b := &Batch{Effects: Effects{Wiped: WipePresence}, Meta: rawjson.Marshal(&s.Meta), Retained: true, Listed: s.Created}
+	b := &Batch{Effects: Effects{Wiped: WipePresence}, Meta: rawjson.Marshal(&s.Meta), Retained: true, Listed: s.Created, Era: s.Era()}
 	for _, name := range PresenceTables {
 		b.Rows[name] = s.table(name).all()
 	}

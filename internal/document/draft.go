@@ -29,6 +29,9 @@ type Draft struct {
 	wiped    Wipe
 	staged   Staged
 	skipped  int64
+	// notes is what history is to keep, and authorName that of the request being decided.
+	notes      []byte
+	authorName string
 }
 
 // Begin starts a draft at the store's time. Its id must be unique, because it may come to name an epoch.
@@ -44,6 +47,7 @@ func (d *Draft) emit(change *Change) {
 func (d *Draft) open(change *Change) {
 	change.Type, change.Seq, change.At = "change", d.Seq+1, d.at
 	d.changes, d.arrivals = append(d.changes, change), nil
+	d.note(change)
 	d.apply(change)
 }
 
@@ -78,6 +82,10 @@ type Batch struct {
 	// Staged has an ID if the batch switches to staged parts.
 	Staged Staged
 	Rows   [tableCount][]Row
+	// Era is the one before the batch. Noted is set if the batch has anything for history.
+	Era   Era
+	Noted bool
+	aside []byte
 }
 
 // Batch ends the deciding and encodes the outcome.
@@ -108,6 +116,7 @@ func (d *Draft) Batch() *Batch {
 	for _, row := range b.Rows[Sessions] {
 		b.Sessions = append(b.Sessions, row.Key)
 	}
+	b.Era, b.Noted, b.aside = d.before.Era(), d.notes != nil, d.aside()
 	b.Entry, b.Changes = encodeEntry(b, d.changes)
 	return b
 }

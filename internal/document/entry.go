@@ -39,6 +39,7 @@ func encodeEntry(b *Batch, changes []*Change) (entry []byte, lines [][]byte) {
 	if b.Meta != nil {
 		head = append(append(head, `,"meta":`...), b.Meta...)
 	}
+	head = append(head, b.aside...)
 	for _, name := range privateTables {
 		head = appendRows(head, name, b.Rows[name])
 	}

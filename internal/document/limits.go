@@ -75,6 +75,7 @@ func (l *Limits) CheckSize(parts, bytes int) *Refusal {
 type Settings struct {
 	Limits
 	LockTTL time.Duration // for a lock that names none
+	History time.Duration // 0 if none is kept
 }
 
 const (

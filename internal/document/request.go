@@ -58,7 +58,7 @@ func refused(code Code, format string, args ...any) Result {
 // NeedsContent reports whether the parts must be loaded to decide r.
 func (s *State) NeedsContent(r Request) bool {
 	switch action := r.Action.(type) {
-	case Write, Import:
+	case Write, Revert, Import:
 		return true
 	case Create:
 		return action.Kind != "" && action.Kind != s.Kind
@@ -112,6 +112,7 @@ func (d *Draft) perform(action Action, by Author) Result {
 	if d.Uninvited(by.Invitation) {
 		return Result{Refusal: RefuseUninvited()}
 	}
+	d.authorName = by.Name
 	result := action.decide(d, by)
 	result.Seq = d.Seq
 	return result

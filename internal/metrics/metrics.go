@@ -15,6 +15,8 @@ import (
 const (
 	namespace = "collabhub"
 	granted   = "ok"
+	delivered = "delivered"
+	failed    = "failed"
 	// otherLimit stands for the fixed limits, and those on the size of a key, a value or a file's content.
 	otherLimit = "other"
 )
@@ -29,6 +31,7 @@ type Set struct {
 	// Slow clients are cut off because their own queue is full, or because the heap is.
 	QueueOverflows, Sheds prometheus.Counter
 
+	webhooks   *prometheus.CounterVec
 	commits    prometheus.Histogram
 	lostRaces  prometheus.Counter
 	collectors []prometheus.Collector
@@ -48,6 +51,10 @@ func New() *Set {
 
 	slow := s.counters("slow_clients_total", "Clients cut off for reading too slowly, by the limit that was reached.", "limit")
 	s.QueueOverflows, s.Sheds = slow.WithLabelValues("queue-bytes"), slow.WithLabelValues("heap-bytes")
+
+	s.webhooks = s.counters("webhook_attempts_total", "Requests to the webhook receiver, by outcome.", "outcome")
+	s.webhooks.WithLabelValues(delivered)
+	s.webhooks.WithLabelValues(failed)
 
 	s.lostRaces = s.counter("commit_races_lost_total", "Batches decided again because another replica was first.")
 	s.CommitErrors = s.counter("commit_errors_total", "Batches to which the store gave an error or no reply.")
@@ -84,6 +91,15 @@ func (s *Set) Commit(stored bool, took time.Duration) {
 	} else {
 		s.lostRaces.Inc()
 	}
+}
+
+// Webhook records one request to the receiver.
+func (s *Set) Webhook(accepted bool) {
+	outcome := failed
+	if accepted {
+		outcome = delivered
+	}
+	s.webhooks.WithLabelValues(outcome).Inc()
 }
 
 // Describe is for Prometheus.

@@ -1,0 +1,58 @@
+package redisstore
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// An agenda is a hash of tasks and a sorted set of their times. No id has a "*", so the tag is no document's.
+func tasksKey(agenda string) string { return "collabhub:{*" + agenda + "}:tasks" }
+func dueKey(agenda string) string   { return "collabhub:{*" + agenda + "}:due" }
+
+var swapScript = redis.NewScript(`#!lua flags=allow-oom
+local doc, old, task, due = unpack(ARGV)
+local current = redis.call('HGET', KEYS[1], doc) or ''
+if current ~= old then
+  return current
+elseif task == '' then
+  redis.call('HDEL', KEYS[1], doc)
+  redis.call('ZREM', KEYS[2], doc)
+else
+  redis.call('HSET', KEYS[1], doc, task)
+  redis.call('ZADD', KEYS[2], due, doc)
+end
+return task`)
+
+// SwapTask replaces a document's task if it is old, and returns the one that it has afterwards.
+func (s *Store) SwapTask(ctx context.Context, agenda, doc string, old, task []byte, due time.Time) ([]byte, error) {
+	current, err := swapScript.Run(ctx, s.client, []string{tasksKey(agenda), dueKey(agenda)}, doc, old, task, due.UnixMilli()).Text()
+	if err != nil {
+		return nil, fmt.Errorf("change the agenda: %w", err)
+	}
+	if current == "" {
+		return nil, nil
+	}
+	return []byte(current), nil
+}
+
+// Due returns documents whose tasks are due.
+func (s *Store) Due(ctx context.Context, agenda string, by time.Time, limit int) ([]string, error) {
+	return s.client.ZRangeArgs(ctx, redis.ZRangeArgs{
+		Key: dueKey(agenda), ByScore: true, Start: "-inf", Stop: strconv.FormatInt(by.UnixMilli(), 10), Count: int64(limit),
+	}).Result()
+}
+
+// EachTask calls visit for each task.
+func (s *Store) EachTask(ctx context.Context, agenda string, visit func(doc string, task []byte)) error {
+	pairs := s.client.HScan(ctx, tasksKey(agenda), 0, "", scanKeys).Iterator()
+	for pairs.Next(ctx) {
+		if doc := pairs.Val(); pairs.Next(ctx) {
+			visit(doc, []byte(pairs.Val()))
+		}
+	}
+	return pairs.Err()
+}
