@@ -63,8 +63,8 @@ func (u *User) Call(ctx context.Context, request history.Request, idempotencyKey
 	op := u.Doc.Begin(history.Author{User: u.Name, Tag: request.Tag}, request)
 	for {
 		op.Sends++
-		// Links lose too few answers for a short run to try the keys, so the client loses half the oks.
-		if answer := u.call(ctx, path, body, idempotencyKey); answer != nil && (idempotencyKey == "" || answer.Code != "" || u.oneIn(2)) {
+		// Links lose too few answers for a short run to try the keys, so the client loses half the first oks.
+		if answer := u.call(ctx, path, body, idempotencyKey); answer != nil && (idempotencyKey == "" || answer.Code != "" || op.Sends > 1 || u.oneIn(2)) {
 			op.Answer, op.Return = &answer.Message, history.Now()
 			break
 		}
