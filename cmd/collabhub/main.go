@@ -35,7 +35,13 @@ func main() {
 	ctx.FatalIfErrorf(ctx.Run())
 }
 
+// releaseVersion is set by the linker, in scripts/release and deploy/Dockerfile.
+var releaseVersion string
+
 func version() string {
+	if releaseVersion != "" {
+		return releaseVersion
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
