@@ -26,8 +26,9 @@ export function temporaryDirectory() {
 }
 
 /** Starts a program in an empty directory, and waits until its output matches `ready`. */
-export async function startProcess(command, args, ready) {
-  const child = spawn(command, args, { cwd: temporaryDirectory(), env: environment });
+export async function startProcess(command, args, ready, variables = {}) {
+  const env = { ...environment, ...variables };
+  const child = spawn(command, args, { cwd: temporaryDirectory(), env });
   children.add(child);
   const exited = once(child, "close").finally(() => children.delete(child));
   let output = "";
