@@ -5,6 +5,7 @@ import { hubBinary } from "./binary.js";
 import { environment } from "./system.js";
 
 export const SECRET = "a secret for tests, of 32 bytes or more";
+export const WEBHOOK_SECRET = `whsec_${Buffer.from(SECRET).toString("base64")}`;
 
 /** Signs a token as an application's server would, by default for every document. */
 export function signToken(
