@@ -40,7 +40,11 @@ describe("examples/react", () => {
 
     const stored = new RestDocument(hub, "event");
     const { epoch, seq } = await stored.call("GET");
-    await stored.call("POST", "/write", { epoch, base: seq, ops: [{ op: "delete", key: "title" }] });
+    await stored.call("POST", "/write", {
+      epoch,
+      base: seq,
+      ops: [{ op: "delete", key: "title" }],
+    });
     await saves({ venue: "The roof" });
 
     const body = JSON.stringify({ type: "document.deleted", data: { doc: "event" } });
