@@ -61,6 +61,14 @@ groups:
           summary: "{{ $labels.instance }} keeps reaching --max-{{ $labels.limit }}."
           description: Give it more memory, or add replicas.
 
+      - alert: CollabhubWebhooksFailing
+        expr: sum without (instance, outcome) (increase(collabhub_webhook_attempts_total{outcome="failed"}[10m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The webhook receiver keeps failing.
+          description: The admin page lists the documents and the errors. Deliveries are retried until they succeed.
+
       - alert: CollabhubConnectionsNearLimit
         expr: collabhub_connections / collabhub_connections_limit > 0.8
         for: 10m

@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
+import { createServer } from "node:http";
 import { describe, test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import { ADA, ANN, addressOf, BEN, linkFor, useNewsroom } from "../harness/newsroom.js";
 import { RestDocument } from "../harness/rest.js";
+import { startRedis, startReplica } from "../harness/servers.js";
+import { listen } from "../harness/system.js";
 import { signToken } from "../harness/tokens.js";
 import { until } from "../harness/until.js";
 
@@ -73,6 +76,23 @@ describe("the admin page", () => {
     await tab.click("form-151");
     await tab.button("Aufheben: Das ganze Dokument").waitFor();
     await tab.audit();
+  });
+
+  test("lists a webhook that its receiver refuses", async (t) => {
+    const receiver = createServer((_, response) => response.writeHead(502).end());
+    const url = `http://127.0.0.1:${await listen(receiver)}`;
+    const redis = await startRedis();
+    const hub = await startReplica(redis, [
+      "--webhook-url",
+      url,
+      "--webhook-secret",
+      `whsec_${btoa("x".repeat(32))}`,
+    ]);
+    t.after(() => Promise.all([hub.stop(), redis.stop(), receiver.close().closeAllConnections()]));
+    await new RestDocument(hub, "budget").call("PUT", "", {});
+
+    const tab = await visit(t, adminLink(hub, { "*": "admin" }));
+    assert.match(await rowsOf(tab, "Failing webhooks").textContent(), /^budget.*answered 502/);
   });
 
   test("is not for an owner, or an admin with an exception", async (t) => {
