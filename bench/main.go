@@ -1,8 +1,8 @@
-// Bench measures collabhub under load, and checks every delivery as it does.
+// Bench measures collabhub and Centrifuge side by side, and checks every delivery as it does.
 //
 //	go -C bench run . [flags]
 //
-// It builds the hub, runs each workload on a fresh Redis and two fresh replicas
+// It builds both, runs each workload for each on a fresh Redis and two fresh replicas
 // with GOMAXPROCS=1, and prints one table. It needs Linux, for /proc, and
 // redis-server on the PATH.
 //
@@ -27,7 +27,10 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"github.com/collabhub/collabhub/bench/internal/centrifuge"
 	"github.com/collabhub/collabhub/bench/internal/collabhub"
+	"github.com/collabhub/collabhub/bench/internal/process"
+	"github.com/collabhub/collabhub/bench/internal/target"
 )
 
 // checkout is relative to this module, in which both go run and go test work.
@@ -55,34 +58,37 @@ func run(ctx context.Context, o options) (results []result, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	binary, err := findOrBuild(ctx, o.binary, dir)
+	hubs, err := buildHubs(ctx, o, dir)
 	if err != nil {
 		return nil, err
 	}
-	hub := collabhub.New(binary)
 
 	for _, w := range o.workloads {
-		log.Print("running ", w.Name)
-		figures, fault := runOnFreshRig(ctx, hub, w, o, filepath.Join(dir, w.Name))
-		if ctx.Err() != nil {
-			return results, errors.Join(err, context.Cause(ctx))
+		for _, hub := range hubs {
+			log.Print("running ", w.Name, " on ", hub.Name())
+			figures, fault := runOnFreshRig(ctx, hub, w, o, filepath.Join(dir, w.Name))
+			if ctx.Err() != nil {
+				return results, errors.Join(err, context.Cause(ctx))
+			}
+			if fault != nil {
+				err = errors.Join(err, fmt.Errorf("%s failed on %s: %w", w.Name, hub.Name(), fault))
+				break
+			}
+			results = append(results, result{hub.Name(), w.Name, figures})
 		}
-		if fault != nil {
-			err = errors.Join(err, fmt.Errorf("%s failed: %w", w.Name, fault))
-			continue
-		}
-		results = append(results, result{hub.Name(), w.Name, figures})
 	}
 	return results, err
 }
 
-func findOrBuild(ctx context.Context, binary, dir string) (string, error) {
-	if binary == "" {
-		return collabhub.Build(ctx, checkout, dir)
+func buildHubs(ctx context.Context, o options, dir string) (hubs []target.Hub, err error) {
+	ours, peer := filepath.Join(dir, "collabhub"), filepath.Join(dir, "centrifuge")
+	if o.binary == "" {
+		err = process.Build(ctx, checkout, "./cmd/collabhub", ours)
+	} else if ours, err = exec.LookPath(o.binary); err == nil {
+		ours, err = filepath.Abs(ours)
 	}
-	path, err := exec.LookPath(binary)
-	if err != nil {
-		return "", err
+	if hubs = append(hubs, collabhub.New(ours)); err != nil || o.alone {
+		return hubs, err
 	}
-	return filepath.Abs(path)
+	return append(hubs, centrifuge.Hub{Binary: peer}), process.Build(ctx, ".", "./internal/centrifuge/server", peer)
 }

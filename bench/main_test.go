@@ -19,11 +19,11 @@ func TestATinyRunCountsEveryDelivery(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	got := map[string]float64{}
+	got := map[string]map[string]float64{"collabhub": {}, "Centrifuge": {}}
 	for _, r := range results {
 		for _, f := range r.figures {
 			if f.Unit == "" {
-				got[r.workload+" "+f.Name] = f.Value
+				got[r.hub][r.workload+" "+f.Name] = f.Value
 			}
 		}
 	}
@@ -33,7 +33,9 @@ func TestATinyRunCountsEveryDelivery(t *testing.T) {
 		"audience edits": 10, "audience deliveries": 10 * 40,
 		"lone edits": 40, "lone deliveries": 40 * 2,
 	}
-	if !maps.Equal(got, want) {
-		t.Errorf("counted %v, want %v", got, want)
+	for hub, counted := range got {
+		if !maps.Equal(counted, want) {
+			t.Errorf("%s: counted %v, want %v", hub, counted, want)
+		}
 	}
 }

@@ -21,6 +21,7 @@ type options struct {
 	binary      string
 	appendFsync string
 	embedded    bool
+	alone       bool
 }
 
 func parseOptions(flags *flag.FlagSet, args []string) (o options, err error) {
@@ -31,6 +32,7 @@ func parseOptions(flags *flag.FlagSet, args []string) (o options, err error) {
 	flags.StringVar(&o.binary, "binary", "", "`path` of the collabhub to run (default: build the checkout)")
 	flags.StringVar(&o.appendFsync, "appendfsync", redis.EverySecond, "`when` Redis syncs its append-only file: everysec or always")
 	flags.BoolVar(&o.embedded, "embedded", false, "run one process on the embedded store, and no Redis")
+	flags.BoolVar(&o.alone, "alone", false, "leave out Centrifuge, as -embedded and -appendfsync always also do")
 	flags.Usage = func() {
 		_, _ = fmt.Fprint(flags.Output(), usage())
 		flags.PrintDefaults()
@@ -44,6 +46,7 @@ func parseOptions(flags *flag.FlagSet, args []string) (o options, err error) {
 	if o.workloads, err = selectWorkloads(*names); err != nil {
 		return o, err
 	}
+	o.alone = o.alone || o.embedded || o.appendFsync != redis.EverySecond
 	return o, o.validate()
 }
 
@@ -83,7 +86,7 @@ func selectWorkloads(names string) ([]workload.Workload, error) {
 func usage() string {
 	lines := []string{
 		"Usage: go -C bench run . [flags]\n",
-		"Measures collabhub under load, and fails if a delivery is lost, repeated or out of order.",
+		"Measures collabhub and Centrifuge under load, and fails if a delivery is lost, repeated or out of order.",
 		"Needs Linux and redis-server. CPU time is read in steps of 10 ms, so short runs are rough.",
 		"\nWorkloads:",
 	}

@@ -29,7 +29,7 @@ func runOnFreshRig(ctx context.Context, hub target.Hub, w workload.Workload, o o
 	}()
 
 	rig, replicas := workload.Rig{Hub: hub}, 1
-	site := target.Site{Dir: dir, Env: []string{"GOMAXPROCS=1"}}
+	site := target.Site{Dir: dir, Workload: w.Name, Env: []string{"GOMAXPROCS=1"}}
 	if !o.embedded {
 		if rig.Redis, site.RedisURL, err = redis.Start(ctx, dir, o.appendFsync); err != nil {
 			return nil, err

@@ -20,10 +20,22 @@ func printTable(out io.Writer, o options, results []result) error {
 	if len(results) == 0 {
 		return nil
 	}
-	rows := []string{caption(o), "", fmt.Sprintf("workload\tfigure\t%10s\tunit", results[0].hub)}
-	for _, r := range results {
-		for _, f := range r.figures {
-			rows = append(rows, fmt.Sprintf("%s\t%s\t%10s\t%s", r.workload, f.Name, f.Text(), f.Unit))
+	heading := "workload\tfigure\tunit\t collabhub"
+	if !o.alone {
+		heading += "\tCentrifuge\tpeer ÷ ours"
+	}
+	rows := []string{caption(o), "", heading}
+	for i, r := range results {
+		if r.hub != results[0].hub {
+			continue
+		}
+		for j, f := range r.figures {
+			row := fmt.Sprintf("%s\t%s\t%s\t%10s", r.workload, f.Name, f.Unit, f.Text())
+			if i+1 < len(results) && results[i+1].hub != r.hub {
+				peer := results[i+1].figures[j]
+				row += fmt.Sprintf("\t%10s\t%11.2f", peer.Text(), peer.Value/f.Value)
+			}
+			rows = append(rows, row)
 		}
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)

@@ -5,9 +5,7 @@ package collabhub
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"net/url"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"time"
@@ -21,17 +19,6 @@ import (
 const tokenLasts = 24 * time.Hour
 
 var listening = regexp.MustCompile(`collabhub is listening on (http://\S+)\n`)
-
-// Build compiles the checkout into dir, and returns the program's path.
-func Build(ctx context.Context, checkout, dir string) (string, error) {
-	binary := filepath.Join(dir, "collabhub")
-	build := exec.CommandContext(ctx, "go", "build", "-o", binary, "./cmd/collabhub") //nolint:gosec // the path is our own
-	build.Dir = checkout
-	if output, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("build collabhub in %s: %w\n%s", checkout, err, output)
-	}
-	return binary, nil
-}
 
 // Hub is a target.Hub.
 type Hub struct {

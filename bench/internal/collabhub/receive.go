@@ -3,6 +3,8 @@ package collabhub
 import (
 	"fmt"
 	"time"
+
+	"github.com/collabhub/collabhub/bench/internal/jsonscan"
 )
 
 // A message is the little that the workloads need of one. It points into its frame.
@@ -16,43 +18,43 @@ type message struct {
 
 // receive hands a frame's messages to the receiver.
 func (c *conn) receive(frame []byte, arrived time.Time) error {
-	s := scanner{text: frame}
-	for more := s.open('[', ']'); more; more = s.next(']') {
+	s := jsonscan.Scanner{Text: frame}
+	for more := s.Open('[', ']'); more; more = s.Next(']') {
 		m := scanMessage(&s)
-		if s.failed {
+		if s.Failed {
 			break
 		}
 		if err := c.dispatch(&m, arrived); err != nil {
 			return err
 		}
 	}
-	if !s.finished() {
+	if !s.Finished() {
 		return fmt.Errorf("a frame is malformed: %.300s", frame)
 	}
 	return nil
 }
 
-func scanMessage(s *scanner) (m message) {
-	start := s.at
-	for more := s.open('{', '}'); more; more = s.next('}') {
-		switch string(s.name()) {
+func scanMessage(s *jsonscan.Scanner) (m message) {
+	start := s.At
+	for more := s.Open('{', '}'); more; more = s.Next('}') {
+		switch string(s.Name()) {
 		case "type":
-			m.kind = s.quoted()
+			m.kind = s.Quoted()
 		case "seq":
-			m.seq = s.natural()
+			m.seq = s.Natural()
 		case "id":
-			m.id = s.natural()
+			m.id = s.Natural()
 		case "set":
-			for more := s.open('{', '}'); more; more = s.next('}') {
-				s.name()
-				m.value = s.quoted()
+			for more := s.Open('{', '}'); more; more = s.Next('}') {
+				s.Name()
+				m.value = s.Quoted()
 				m.values++
 			}
 		default:
-			s.skip()
+			s.Skip()
 		}
 	}
-	m.text = s.text[start:s.at]
+	m.text = s.Text[start:s.At]
 	return m
 }
 

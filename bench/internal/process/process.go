@@ -126,3 +126,13 @@ func (p *Process) LogTail() string {
 	}
 	return fmt.Sprintf("the log of %s ends:\n%s", p.name, output[max(len(output)-logTailBytes, 0):])
 }
+
+// Build compiles a package of the module in moduleDir to a path.
+func Build(ctx context.Context, moduleDir, pkg, path string) error {
+	build := exec.CommandContext(ctx, "go", "build", "-o", path, pkg) //nolint:gosec // the path is our own
+	build.Dir = moduleDir
+	if output, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("build %s: %w\n%s", pkg, err, output)
+	}
+	return nil
+}

@@ -25,6 +25,8 @@ type Site struct {
 	Name string
 	Dir  string
 	Env  []string
+	// Workload lets a peer choose its best settings.
+	Workload string
 	// RedisURL is empty for a hub's embedded store.
 	RedisURL string
 }
