@@ -26,6 +26,8 @@ type Server struct {
 	Transit  *quota.Pool
 	Metrics  *metrics.Set
 
+	host socket.Host
+
 	mu        sync.Mutex
 	sessions  map[*session]struct{}
 	sockets   int       // also those in their handshake
@@ -42,7 +44,7 @@ func (srv *Server) Serve(w http.ResponseWriter, r *http.Request, doc string) *do
 	if refusal := srv.reserve(); refusal != nil {
 		return refusal
 	}
-	conn, err := socket.Accept(w, r, srv.Limits.QueueBytes, srv)
+	conn, err := srv.host.Accept(w, r, srv.Limits.QueueBytes, srv)
 	if err != nil {
 		srv.unreserve()
 		return nil // Accept has answered
@@ -56,10 +58,7 @@ func (srv *Server) Serve(w http.ResponseWriter, r *http.Request, doc string) *do
 		srv.remove(s)
 	default:
 		// A new goroutine lets go of net/http's buffers, and of the stack that checking a token has grown.
-		go func() {
-			defer srv.remove(s)
-			s.listen()
-		}()
+		go s.Run()
 	}
 	return nil
 }
@@ -110,4 +109,5 @@ func (srv *Server) Drain(ctx context.Context) {
 		}
 	})()
 	srv.running.Wait()
+	srv.host.Close()
 }

@@ -1,8 +1,8 @@
 // Package session speaks the protocol on one WebSocket: the handshake,
 // heartbeats, token refresh, and the limits on what one client may send.
 //
-// A connection has one goroutine, which reads. Everything that it sends goes
-// through a bounded queue that never blocks the sender.
+// A connection has at most one goroutine, which reads. Everything that it sends
+// goes through a bounded queue that never blocks the sender.
 package session
 
 import (
@@ -127,22 +127,23 @@ func (s *session) authenticate(m wire.Message) (author document.Author, expires 
 	return author, identity.Expires, refusal
 }
 
-// listen reads until the connection ends, and tells the room how it did.
-func (s *session) listen() {
+// Run reads what there is. When the connection ends, it tells the room how it did.
+func (s *session) Run() {
 	limits := s.server.Limits
 	handle := func(frame []byte) { s.handleFrame(wire.ParseFrame(frame, limits)) }
 	oversized := func(frame io.Reader) { s.handleFrame(wire.Oversized(frame, limits.MessageBytes)) }
-	for {
+	for s.socket.Ready(s) {
 		err := s.receive(limits.MessageBytes, handle, oversized)
-		switch code, closed := socket.CloseCode(err); {
-		case err == nil:
-		case closed && code != wire.CloseWillResume:
-			s.conn.Leave(document.Departed, nil)
-			return
-		default:
-			s.conn.Leave(document.Broken, nil)
-			return
+		if err == nil {
+			continue
 		}
+		status := document.Broken
+		if code, closed := socket.CloseCode(err); closed && code != wire.CloseWillResume {
+			status = document.Departed
+		}
+		s.conn.Leave(status, nil)
+		s.server.remove(s)
+		return
 	}
 }
 

@@ -18,6 +18,9 @@ end
 
 -- The queue of turns is "replica:milliseconds " for each waiting replica.
 local function first_in(turns)
+  if turns == '' then
+    return nil, 0, ''
+  end
   local holder, length, rest = string.match(turns, '^([^:]+):(%d+) (.*)$')
   return holder, tonumber(length) or 0, rest or ''
 end
@@ -79,7 +82,7 @@ if flag('c') or flag('o') then
 end
 
 -- Each command is its name, its key's index, its number of arguments, and those.
-local sizes = {}
+local sizes, emptied = {}, {}
 local i = FIRST_COMMAND
 while ARGV[i] do
   local command, k, last = ARGV[i], tonumber(ARGV[i + 1]), i + 2 + ARGV[i + 2]
@@ -89,6 +92,7 @@ while ARGV[i] do
   elseif count > 0 then
     sizes[k] = (sizes[k] or head.sizes[k]) + (command == 'HSET' and count or -count)
   end
+  emptied[k] = emptied[k] or sizes[k] == 0
   i = last + 1
 end
 
@@ -104,7 +108,8 @@ for k = 3, LAST_KEY do
   if sizes[k] then
     update(name, sizes[k])
   end
-  if name ~= 'parts' and name ~= 'revocations' and (retained or sizes[k]) then
+  -- A hash lacks its expiry only if it has just come into being.
+  if name ~= 'parts' and name ~= 'revocations' and (retained or sizes[k] and (head.sizes[k] == 0 or emptied[k])) then
     redis.call('PEXPIREAT', KEYS[k], keep_until)
   end
 end

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"time"
 
@@ -90,6 +91,7 @@ func (p *pipeline) run(ctx context.Context) {
 		}
 		select {
 		case first := <-p.waiting:
+			runtime.Gosched() // rooms that are ready to run are about to join the group
 			for group = append(group, first); len(p.waiting) > 0 && len(group) < maxPipeline; {
 				group = append(group, <-p.waiting)
 			}

@@ -89,7 +89,11 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the Redis URL: %w", err)
 	}
-	s.cluster, _ = s.client.(*redis.ClusterClient)
+	if s.cluster, _ = s.client.(*redis.ClusterClient); s.cluster != nil {
+		s.cluster.OnNewNode(func(client *redis.Client) { client.AddHook(leanDialer{}) })
+	} else {
+		s.client.AddHook(leanDialer{})
+	}
 	s.channelPrefix = "collabhub:" + strconv.Itoa(db) + ":"
 	s.logScript, s.commitScript = s.newScript("flags=no-writes", logSource), s.newScript("", commitSource)
 	s.lease = newLease(s.client, cmp.Or(options.LeaseTerm, broadcast.LeaseTerm), s.log)

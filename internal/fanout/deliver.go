@@ -1,16 +1,20 @@
 package fanout
 
 import (
+	"bytes"
 	"slices"
 	"time"
 )
 
 const (
 	// Waiting this long for each client keeps a document to about a tenth of a core.
-	holdPerClient = 50 * time.Microsecond
+	holdPerClient = 90 * time.Microsecond
 	maxHold       = 10 * time.Millisecond
 	// Timers are too coarse for anything shorter.
 	minHold = time.Millisecond
+	// Writing to so few costs the room less than handing the work on.
+	inlineClients = 8
+	maxRunBytes   = 60 << 10
 )
 
 // holdOver runs on the timer's goroutine.
@@ -22,11 +26,12 @@ func (f *Feed) holdOver() {
 	f.events = append(f.events, event{kind: cursorEvent})
 	f.mu.Unlock()
 	if !busy {
-		f.deliver()
+		f.Run()
 	}
 }
 
-func (f *Feed) deliver() {
+// Run delivers until nothing is left.
+func (f *Feed) Run() {
 	for {
 		f.mu.Lock()
 		events := f.events
@@ -121,11 +126,30 @@ func (f *Feed) sendRound() {
 		cursors = append(cursors, cursor{session, message})
 	}
 	f.sendReplies()
+	var run [][]byte
+	if len(f.subscribers) > inlineClients && len(f.changes) > 1 && len(cursors) == 0 {
+		run = joined(f.changes)
+	}
 	for _, s := range f.subscribers {
-		f.send(s, cursors)
+		if run != nil && s.sent == 0 {
+			s.Sink.Send(run)
+		} else {
+			f.send(s, cursors)
+		}
 		s.sent = 0
 	}
 	f.changes, f.cursors, f.frame = reuse(f.changes), nil, reuse(f.frame)
+}
+
+// joined returns messages as one run, which is quicker to copy for each client, unless they are large.
+func joined(messages [][]byte) [][]byte {
+	size := 0
+	for _, m := range messages {
+		if size += len(m); size > maxRunBytes {
+			return nil
+		}
+	}
+	return [][]byte{bytes.Join(messages, []byte{','})}
 }
 
 func (f *Feed) sendReplies() {

@@ -9,6 +9,8 @@ import (
 	"iter"
 	"sync"
 	"time"
+
+	"github.com/collabhub/collabhub/internal/worker"
 )
 
 // A Sink is a client's connection. Its methods must not block.
@@ -32,7 +34,8 @@ type Subscriber struct {
 // A Feed queues what it is given until Flush, and then delivers it on a
 // goroutine that lives only while there is work. One goroutine calls its methods.
 type Feed struct {
-	staged []event
+	workers *worker.Pool
+	staged  []event
 
 	mu      sync.Mutex
 	events  []event
@@ -70,8 +73,8 @@ const (
 )
 
 // New returns a feed with no subscribers.
-func New() *Feed {
-	f := &Feed{}
+func New(workers *worker.Pool) *Feed {
+	f := &Feed{workers: workers}
 	f.idle.L = &f.mu
 	return f
 }
@@ -108,12 +111,20 @@ func (f *Feed) Flush() {
 		return
 	}
 	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.events = append(f.events, f.staged...)
-	f.staged = reuse(f.staged)
-	if !f.running {
-		f.running = true
-		go f.deliver()
+	if len(f.events) == 0 {
+		f.events, f.staged = f.staged, f.events
+	} else {
+		f.events, f.staged = append(f.events, f.staged...), reuse(f.staged)
+	}
+	busy := f.running
+	f.running = true
+	f.mu.Unlock()
+	switch {
+	case busy:
+	case len(f.subscribers) <= inlineClients:
+		f.Run()
+	default:
+		f.workers.Go(f)
 	}
 }
 

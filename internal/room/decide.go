@@ -76,8 +76,10 @@ func (r *room) decide() error {
 	if len(calls) > 0 {
 		commit.Turn = min(maxTurn, baseTurn+2*(time.Since(started)+r.lastCommit))
 	}
+	r.inbox.expect(id)
 	outcome, err := r.commit(commit)
 	if !outcome.Stored {
+		r.inbox.expect("") // it may yet arrive
 		draft.Discard()
 		if err != nil {
 			return err

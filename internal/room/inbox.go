@@ -6,6 +6,7 @@ import (
 
 	"github.com/collabhub/collabhub/broadcast"
 	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/worker"
 )
 
 // maxNotices bounds what piles up for a busy room. It reads the rest from the log.
@@ -49,39 +50,50 @@ type mail struct {
 
 // An inbox is how other goroutines reach a room. Nothing in it blocks.
 type inbox struct {
-	wake chan struct{}
+	workers *worker.Pool
+	room    worker.Job
 
-	mu     sync.Mutex
-	mail   mail
-	closed bool
+	mu                     sync.Mutex
+	mail                   mail
+	fresh, running, closed bool
+	// own is the id of the batch that the room is committing, or has just stored.
+	own string
 }
 
 var _ broadcast.Watcher = (*inbox)(nil)
 
-func (in *inbox) wakeUp() {
-	select {
-	case in.wake <- struct{}{}:
-	default:
-	}
-}
+func (in *inbox) wakeUp() { in.post(func(*mail) {}) }
 
 func (in *inbox) post(write func(*mail)) bool {
 	in.mu.Lock()
-	open := !in.closed
-	if open {
+	defer in.mu.Unlock()
+	if !in.closed {
 		write(&in.mail)
+		in.start()
 	}
-	in.mu.Unlock()
-	in.wakeUp()
-	return open
+	return !in.closed
 }
 
-func (in *inbox) take() mail {
+func (in *inbox) start() {
+	if in.fresh = true; !in.running {
+		in.running = true
+		in.workers.Go(in.room)
+	}
+}
+
+// take returns the mail. If nothing has happened, the room must stop running.
+func (in *inbox) take() (taken mail, happened bool) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	taken := in.mail
-	in.mail = mail{}
-	return taken
+	taken, happened = in.mail, in.fresh
+	in.mail, in.fresh, in.running = mail{}, false, happened
+	return taken, happened
+}
+
+func (in *inbox) expect(id string) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.own = id
 }
 
 func (in *inbox) closeIfEmpty() bool {
@@ -97,13 +109,17 @@ func (in *inbox) push(c *call) bool {
 }
 
 func (in *inbox) Committed(entry broadcast.Entry, wait time.Duration) {
-	in.post(func(m *mail) {
-		if len(m.notices) < maxNotices {
-			m.notices = append(m.notices, notice{entry, wait})
-		} else {
-			m.missed = true
-		}
-	})
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	switch {
+	case in.closed || entry.ID == in.own:
+		return
+	case len(in.mail.notices) < maxNotices:
+		in.mail.notices = append(in.mail.notices, notice{entry, wait})
+	default:
+		in.mail.missed = true
+	}
+	in.start()
 }
 
 func (in *inbox) Listening() { in.post(func(m *mail) { m.listening = true }) }

@@ -1,6 +1,6 @@
 // Package room runs the documents that are open on this replica.
 //
-// A room is one goroutine that owns its copy of a document. It decides waiting
+// A room owns its copy of a document, and has a goroutine while it has work. It decides waiting
 // requests in order, commits them as one batch, and only then tells anyone. If
 // another replica has committed first, it catches up and decides again.
 package room
@@ -16,6 +16,7 @@ import (
 	"github.com/collabhub/collabhub/broadcast"
 	"github.com/collabhub/collabhub/internal/document"
 	"github.com/collabhub/collabhub/internal/metrics"
+	"github.com/collabhub/collabhub/internal/worker"
 )
 
 // A Registry opens a room when a document is used. Any goroutine may call it.
@@ -29,6 +30,7 @@ type Registry struct {
 	cancel  context.CancelFunc
 	closing atomic.Bool
 	running sync.WaitGroup
+	workers worker.Pool
 	open    atomic.Int64 // the bytes that the rooms are charged for
 
 	mu    sync.Mutex
@@ -46,20 +48,25 @@ func NewRegistry(store broadcast.Store, settings *document.Settings, log *zap.Lo
 
 // Close refuses new calls, and returns when the rooms have answered the rest and their sockets have left.
 func (g *Registry) Close() {
-	g.mu.Lock()
-	g.closing.Store(true)
-	for _, r := range g.rooms {
-		r.inbox.wakeUp()
-	}
-	g.mu.Unlock()
+	g.beginClosing()
 	g.running.Wait()
 	g.cancel()
+	g.workers.Close()
 }
 
 // Abandon makes the rooms give up on their calls and sockets.
 func (g *Registry) Abandon() {
-	g.closing.Store(true)
 	g.cancel()
+	g.beginClosing()
+}
+
+func (g *Registry) beginClosing() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.closing.Store(true)
+	for _, r := range g.rooms {
+		r.inbox.wakeUp()
+	}
 }
 
 // submit reports false if the registry is closed.
@@ -78,7 +85,8 @@ func (g *Registry) submit(doc string, c *call) bool {
 		r = newRoom(g, doc)
 		r.charge(grain)
 		g.rooms[doc] = r
-		g.running.Go(r.run)
+		g.running.Add(1)
+		defer g.workers.Go(r)
 	}
 	return r.inbox.push(c)
 }

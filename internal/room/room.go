@@ -19,7 +19,7 @@ const (
 	retryAfter = time.Second
 )
 
-// A room is one open document. All but its inbox belongs to its goroutine.
+// A room is one open document. It runs on one goroutine at a time, which owns all but its inbox.
 type room struct {
 	*Registry
 	doc          string
@@ -50,41 +50,53 @@ type room struct {
 	resumeAt   time.Time // when the wait for a turn, or after a failure, ends
 	checkedAt  time.Time // when the copy was last found to be the store's
 	usedAt     time.Time
+	alarm      *time.Timer
+	alarmAt    time.Time
 }
 
 func newRoom(g *Registry, doc string) *room {
-	r := &room{Registry: g, doc: doc, feed: fanout.New(), conns: map[string]*Conn{}, cursors: map[string][]byte{}}
-	r.inbox.wake = make(chan struct{}, 1)
+	r := &room{Registry: g, doc: doc, feed: fanout.New(&g.workers), conns: map[string]*Conn{}, cursors: map[string][]byte{}}
+	r.inbox.workers, r.inbox.room, r.inbox.running = &g.workers, r, true // not until it is whole
 	r.stopWatching = g.store.Watch(doc, &r.inbox)
 	r.usedAt = time.Now()
+	r.alarm = time.AfterFunc(unloadAfter, r.inbox.wakeUp)
 	r.exhume()
 	return r
 }
 
-func (r *room) run() {
-	defer r.feed.Wait()
-	timer := time.NewTimer(unloadAfter)
-	defer timer.Stop()
+// Run deals with the mail, and returns when there is no more.
+func (r *room) Run() {
 	for {
-		select {
-		case <-r.inbox.wake:
-		case <-timer.C:
-		case <-r.ctx.Done():
+		m, happened := r.inbox.take()
+		if !happened {
+			return
+		}
+		if r.ctx.Err() != nil {
 			r.dismiss(wire.Restarting)
 		}
-		if err := r.step(r.inbox.take()); err != nil {
+		if err := r.step(m); err != nil {
 			r.fail(err)
 		}
 		r.feed.Flush()
 		r.account()
 		if r.unused() && r.safeToDrop() && r.retire(r) {
+			r.alarm.Stop()
+			r.feed.Wait()
+			r.running.Done()
 			return
 		}
-		if sleep := r.sleepTime(); sleep > 0 {
-			timer.Reset(sleep)
-		} else {
-			r.inbox.wakeUp()
-		}
+		r.wakeIn(r.sleepTime())
+	}
+}
+
+// wakeIn leaves an earlier alarm as it is, which spares most steps the cost of moving it.
+func (r *room) wakeIn(sleep time.Duration) {
+	now := time.Now()
+	if sleep <= 0 {
+		r.inbox.wakeUp()
+	} else if at := now.Add(sleep); at.Before(r.alarmAt) || !r.alarmAt.After(now) {
+		r.alarmAt = at
+		r.alarm.Reset(sleep)
 	}
 }
 

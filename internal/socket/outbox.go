@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/collabhub/collabhub/internal/poll"
 )
 
 const (
@@ -24,7 +26,7 @@ var frameBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 // Only when that would block does it queue, and start a goroutine until the queue is empty.
 type outbox struct {
 	conn     net.Conn
-	direct   *directWriter // nil if the connection has no write that does not block
+	polled   poll.Conn // nil if the connection has no write that does not block
 	limit    int
 	owner    Owner
 	progress func()
@@ -49,7 +51,8 @@ type item struct {
 }
 
 func (o *outbox) attach(conn net.Conn, progress func()) {
-	o.conn, o.direct, o.progress = conn, newDirectWriter(conn), progress
+	o.conn, o.progress = conn, progress
+	o.polled, _ = conn.(poll.Conn)
 }
 
 // send reports false if the client has fallen too far behind.
@@ -58,7 +61,7 @@ func (o *outbox) send(messages [][]byte) bool {
 	defer o.mu.Unlock()
 	switch {
 	case o.sealed || len(messages) == 0:
-	case o.writing || o.direct == nil || arraySize(messages) > frameBytes:
+	case o.writing || o.polled == nil || arraySize(messages) > frameBytes:
 		for _, m := range messages {
 			if o.queued > o.limit {
 				o.sealed, o.dropped = true, true
@@ -101,8 +104,8 @@ func (o *outbox) control(frame []byte) {
 }
 
 func (o *outbox) writeOrEnqueue(wire []byte) {
-	if !o.writing && o.direct != nil {
-		wire = wire[o.direct.write(wire):]
+	if !o.writing && o.polled != nil {
+		wire = wire[o.polled.TryWrite(wire):]
 	}
 	if len(wire) > 0 {
 		o.enqueue(item{wire: bytes.Clone(wire)})

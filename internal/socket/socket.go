@@ -15,17 +15,21 @@ import (
 	"net"
 	"net/http"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
+
+	"github.com/collabhub/collabhub/internal/poll"
+	"github.com/collabhub/collabhub/internal/worker"
 )
 
 const (
 	// The library's buffers only need to hold a typical request and a control
 	// frame; a control frame must fit whole, so that no other is written inside it.
-	readBufferBytes  = 512
-	writeBufferBytes = 160
+	readBufferBytes = 512
+	// A polled connection borrows a buffer instead. This is the least that bufio allows.
+	polledReadBufferBytes = 16
+	writeBufferBytes      = 160
 
 	// closeTimeout bounds the closing handshake, which the library does not if the peer stalls inside a frame.
 	closeTimeout = 5 * time.Second
@@ -36,8 +40,9 @@ var ErrOversized = errors.New("the message is too large")
 
 // A Conn is one WebSocket. One goroutine reads; any may call the other methods.
 type Conn struct {
-	ws  *websocket.Conn
-	net *transport
+	ws       *websocket.Conn
+	net      transport
+	buffered *bufio.Reader // the library's
 	// oversized is the last message, whose unread part the next Read skips.
 	oversized io.Reader
 
@@ -52,13 +57,25 @@ type Owner interface {
 	Overflowed()
 }
 
+// A Host has what the sockets of one hub share. Its zero value is ready.
+type Host struct {
+	poller  poll.Poller
+	workers worker.Pool
+}
+
+// Close follows the release of the last socket.
+func (h *Host) Close() {
+	h.poller.Close()
+	h.workers.Close()
+}
+
 // Accept upgrades a request, or answers it with an error. The caller
 // has checked its origin. A client for which more than
 // queueBytes are waiting is cut off.
-func Accept(w http.ResponseWriter, r *http.Request, queueBytes int, owner Owner) (*Conn, error) {
-	c := &Conn{net: &transport{opened: time.Now()}}
-	c.net.out.limit, c.net.out.owner = queueBytes, owner
-	ws, err := websocket.Accept(hijacker{w, c.net}, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+func (h *Host) Accept(w http.ResponseWriter, r *http.Request, queueBytes int, owner Owner) (*Conn, error) {
+	c := &Conn{}
+	c.net.opened, c.net.out.limit, c.net.out.owner = time.Now(), queueBytes, owner
+	ws, err := websocket.Accept(hijacker{w, h, c}, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +87,8 @@ func Accept(w http.ResponseWriter, r *http.Request, queueBytes int, owner Owner)
 // hijacker gives the library our transport and small buffers in place of net/http's.
 type hijacker struct {
 	http.ResponseWriter
-	transport *transport
+	host *Host
+	conn *Conn
 }
 
 func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
@@ -78,13 +96,24 @@ func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	t := h.transport
+	t, size := &h.conn.net, readBufferBytes
 	if early, _ := buffers.Peek(buffers.Reader.Buffered()); len(early) > 0 {
-		t.early = bytes.Clone(early)
+		t.unread = bytes.Clone(early)
 	}
-	t.Conn = conn
+	if polled := h.host.poller.Adopt(conn, &h.host.workers); polled != nil {
+		conn, size = polled, polledReadBufferBytes
+	}
+	t.Conn, h.conn.buffered = conn, bufio.NewReaderSize(t, size)
 	t.out.attach(conn, t.hear)
-	return t, bufio.NewReadWriter(bufio.NewReaderSize(t, readBufferBytes), bufio.NewWriterSize(t, writeBufferBytes)), nil
+	return t, bufio.NewReadWriter(h.conn.buffered, bufio.NewWriterSize(t, writeBufferBytes)), nil
+}
+
+// Ready reports whether to call Read now. If not, the reader lets go
+// of its goroutine, and a job is run once there may be something to read.
+func (c *Conn) Ready(then worker.Job) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.closing || c.net.out.polled == nil || c.oversized != nil || c.buffered.Buffered() > 0 || c.net.ready(then)
 }
 
 // Read returns the next message. CloseCode tells whether its error was a close frame.
@@ -181,39 +210,4 @@ func (c *Conn) Release() {
 	c.closed.Wait()
 	_ = c.ws.CloseNow() // it reports only that the connection was closed already
 	c.net.out.writer.Wait()
-}
-
-// A transport is the connection as the library sees it.
-type transport struct {
-	net.Conn
-	out outbox
-	// early holds what net/http had read beyond the handshake.
-	early  []byte
-	opened time.Time
-	heard  atomic.Int64 // since opened
-}
-
-func (t *transport) hear() { t.heard.Store(int64(time.Since(t.opened))) }
-
-func (t *transport) Read(p []byte) (int, error) {
-	if len(t.early) > 0 {
-		n := copy(p, t.early)
-		t.early = t.early[n:]
-		return n, nil
-	}
-	n, err := t.Conn.Read(p)
-	if n > 0 {
-		t.hear()
-	}
-	return n, err
-}
-
-func (t *transport) Write(frame []byte) (int, error) {
-	t.out.control(frame)
-	return len(frame), nil
-}
-
-func (t *transport) Close() error {
-	t.out.close()
-	return nil
 }

@@ -1,0 +1,59 @@
+// Package worker runs short jobs on goroutines that are used again. Idle sockets and
+// rooms have none of their own, and a new one would grow its stack for every message.
+package worker
+
+import "sync"
+
+// A Job may block. It then only keeps its goroutine for longer.
+type Job interface{ Run() }
+
+const maxIdle = 64
+
+// A Pool's zero value is ready. Any goroutine may call it.
+type Pool struct {
+	mu     sync.Mutex
+	idle   []chan Job // the last has the warmest stack
+	closed bool
+}
+
+// Go starts a job without waiting.
+func (p *Pool) Go(job Job) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	last := len(p.idle) - 1
+	if last < 0 {
+		go p.work(job)
+		return
+	}
+	p.idle[last] <- job
+	p.idle = p.idle[:last]
+}
+
+func (p *Pool) work(job Job) {
+	for jobs := make(chan Job, 1); job != nil; job = <-jobs {
+		job.Run()
+		if !p.rest(jobs) {
+			return
+		}
+	}
+}
+
+func (p *Pool) rest(jobs chan Job) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed || len(p.idle) == maxIdle {
+		return false
+	}
+	p.idle = append(p.idle, jobs)
+	return true
+}
+
+// Close ends the idle goroutines. Later jobs still run.
+func (p *Pool) Close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, jobs := range p.idle {
+		close(jobs)
+	}
+	p.idle, p.closed = nil, true
+}
