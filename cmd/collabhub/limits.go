@@ -30,7 +30,7 @@ type limitFlags struct {
 	ImportBytes   int `default:"${ImportBytes}" help:"Size of a file to import."`
 
 	RESTRate           int `name:"rest-rate" default:"${RESTRate}" help:"REST calls a second from a user."`
-	UserConnections    int `default:"${UserConnections}" help:"WebSockets of a user."`
+	UserConnections    int `default:"${UserConnections}" help:"WebSockets of a user. The default depends on memory."`
 	ReplicaConnections int `default:"${ReplicaConnections}" help:"All WebSockets. The default depends on memory."`
 	OpenBytes          int `default:"${OpenBytes}" help:"Memory for open documents. The default depends on memory."`
 	TransitBytes       int `default:"${TransitBytes}" help:"Size of all large messages and bodies under way. The default depends on memory."`

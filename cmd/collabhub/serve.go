@@ -77,6 +77,7 @@ func (c *serveCommand) Run() (err error) {
 	defer stopSignals()
 	log := c.Log.newLogger()
 	quota.KeepGarbageWithinMemory()
+	go quota.TrimWhenQuiet(ctx)
 
 	store, err := c.openStore(ctx, log)
 	if err != nil {

@@ -48,8 +48,7 @@ func DefaultLimits() Limits {
 		DocumentBytes: 512 << 20,
 		ImportBytes:   64 << 20,
 
-		RESTRate:        50_000,
-		UserConnections: 1000,
+		RESTRate: 50_000,
 	}
 }
 
@@ -57,6 +56,7 @@ func DefaultLimits() Limits {
 // for garbage, and for the copies that are made of a message on its way to the store.
 func (l Limits) ForMemory(bytes int) Limits {
 	l.ReplicaConnections, l.OpenBytes, l.TransitBytes, l.HeapBytes = bytes/(64<<10), bytes/3, bytes/32, bytes/2
+	l.UserConnections = min(l.ReplicaConnections/2, 10_000)
 	return l
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 
@@ -34,9 +35,9 @@ var (
 	CellStyle = Schema{
 		"bold": isBool, "italic": isBool, "underline": isBool, "strike": isBool, "wrap": isBool,
 		"color": matching(colorPattern), "fill": matching(colorPattern),
-		"font": matching(`[\pL\pM\pN _.+&-]{1,64}`), "size": between(1, 409),
+		"font": upTo(64, `[\pL\pM\pN _.+&-]`), "size": between(1, 409),
 		"align": matching("left|center|right|justify"), "valign": matching("top|middle|bottom"), "rotation": between(-90, 90),
-		"format":    matching(`\PC{1,255}`),
+		"format":    upTo(255, `\PC`),
 		"borderTop": border, "borderRight": border, "borderBottom": border, "borderLeft": border,
 	}
 	RowStyle        = CellStyle.with(Schema{"height": between(1, 2000), "hidden": isBool})
@@ -79,6 +80,15 @@ func between(low, high float64) func(any) bool {
 	return func(value any) bool {
 		n, ok := value.(float64)
 		return ok && low <= n && n <= high
+	}
+}
+
+// upTo counts the characters itself, because a counted Unicode class compiles to megabytes.
+func upTo(length int, class string) func(any) bool {
+	matches := matching(class + "+")
+	return func(value any) bool {
+		text, _ := value.(string)
+		return utf8.RuneCountInString(text) <= length && matches(value)
 	}
 }
 

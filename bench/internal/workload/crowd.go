@@ -57,7 +57,7 @@ func newCrowd(rig Rig, l layout, edits int) *crowd {
 				crowd: c, checker: doc.checker.NewClient(), ready: make(chan struct{}), answered: make(chan time.Time, 1),
 				seat: target.Seat{
 					Address:  rig.Replicas[i%len(rig.Replicas)].Address,
-					Document: fmt.Sprint("doc", d), User: fmt.Sprint("user", i), Editor: i < l.editors,
+					Document: fmt.Sprint("doc", d), User: fmt.Sprint("user", d*l.clients+i), Editor: i < l.editors,
 				},
 			})
 		}
