@@ -172,17 +172,14 @@ func TestACrowdJoinsInFewChangesAndExtraReadersAreCounted(t *testing.T) {
 	onBothStores(t, func(t *testing.T, r1, r2 *replica) {
 		a := r1.Join("doc", ann)
 		crowd := make([]*testkit.Client, 260)
-		for i := range crowd {
-			crowd[i] = r2.Dial("doc")
-		}
 		// The first join keeps the room busy until the rest are on their way.
 		said := make(chan struct{})
 		r2.store.onNextCommit(func(commit commitFunc) (outcome, error) {
 			<-said
 			return commit()
 		})
-		for _, c := range crowd {
-			c.Send(`{"type":"hello","token":%q}`, reader)
+		for i := range crowd {
+			crowd[i] = r2.Hello("doc", reader)
 		}
 		close(said)
 		for _, c := range crowd {
