@@ -1,7 +1,8 @@
 // The hub's REST calls. Their addresses are relative, so they work under any path prefix.
-import type { ErrorCode, Op, Role } from "../src/index.js";
+import type { ErrorCode, Json, Op, Role } from "../src/index.js";
 
 const PAGE_SIZE = 1000;
+const HISTORY_PAGE_SIZE = 50;
 
 export interface Listing {
   id: string;
@@ -42,6 +43,20 @@ export interface ImportReport {
   sheets: number;
   cells: number;
   notes: string[] | null;
+}
+
+/** A change of one key, or with `unlocked` a lock that was taken from its holder. */
+export interface HistoryEntry {
+  seq: number;
+  at: number;
+  user: string;
+  name: string;
+  key: string;
+  value?: Json;
+  previous?: Json;
+  /** The change was too large for what it replaced to be kept. */
+  partial?: boolean;
+  unlocked?: { user: string; name: string };
 }
 
 export class HubError extends Error {
@@ -131,6 +146,18 @@ export class Hub {
     });
     if (request.status >= 200 && request.status < 300) return request.response;
     throw refusalOf(request.response, request.statusText);
+  }
+
+  /** Newest first. Without `keys`, it is that of the whole document. */
+  async history(
+    doc: string,
+    { keys, before }: { keys: string[]; before?: number },
+    signal: AbortSignal,
+  ): Promise<{ epoch: string; history: HistoryEntry[]; more: boolean }> {
+    const query = new URLSearchParams({ limit: String(HISTORY_PAGE_SIZE) });
+    for (const key of keys) query.append("key", key);
+    if (before !== undefined) query.set("before", String(before));
+    return (await this.#call("GET", pathOf(doc, `/history?${query}`), undefined, signal)).json();
   }
 
   async invitations(doc: string): Promise<Invitation[]> {

@@ -1,4 +1,5 @@
 import type { Article } from "../../src/tiptap/index.js";
+import { historyItem } from "../history/history-dialog.js";
 import { titleOf } from "../i18n/names.js";
 import { mayEdit } from "../roles.js";
 import type { EditorContext } from "../shell/editor.js";
@@ -8,13 +9,15 @@ import { toast, toastError } from "../ui/toast.js";
 import { download } from "../ui/transfer.js";
 import type { ExclusiveEditing } from "./exclusive.js";
 import { strings } from "./i18n/strings.js";
+import { pastOf } from "./past.js";
 import { showWordCount } from "./word-count.js";
 
 export function menuItems(
-  { id, doc, account }: EditorContext,
+  context: EditorContext,
   article: Article,
   exclusive: ExclusiveEditing,
 ): MenuGroup {
+  const { id, doc, account } = context;
   const { menu: text } = strings();
   const role = doc.me?.role;
 
@@ -27,6 +30,7 @@ export function menuItems(
     return { label, icon: "download", run: () => exportAs(format).catch(toastError) };
   });
   return [
+    historyItem(context, () => pastOf(article)),
     ...exports,
     { label: text.wordCount, icon: "count", run: () => showWordCount(article) },
     mayEdit(role) && article.readOnly === undefined && exclusive.action,

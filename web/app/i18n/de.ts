@@ -100,6 +100,22 @@ export const de: Strings = {
     again: "Erneut importieren",
   },
 
+  history: {
+    heading: "Verlauf",
+    scope: "Änderungen zeigen für",
+    everything: "Ganzes Dokument",
+    changes: "Änderungen",
+    before: "Vorher",
+    after: "Nachher",
+    nothing: "(leer)",
+    sameText: "Der Wortlaut ist gleich. Die Formatierung oder die Position hat sich geändert.",
+    unlocked: (name) => `Hat die Sperre von ${name} aufgehoben.`,
+    restore: "Wiederherstellen",
+    restored: "Die frühere Fassung wurde wiederhergestellt.",
+    older: "Ältere Änderungen zeigen",
+    none: "Es sind keine Änderungen verzeichnet.",
+  },
+
   releaseLocks: {
     heading: "Alle Sperren aufheben",
     warning:

@@ -92,6 +92,22 @@ export const en = {
     again: "Import again",
   },
 
+  history: {
+    heading: "History",
+    scope: "Show changes to",
+    everything: "Whole document",
+    changes: "Changes",
+    before: "Before",
+    after: "After",
+    nothing: "(empty)",
+    sameText: "The words are the same. The formatting or the position changed.",
+    unlocked: (name: string) => `Released the lock of ${name}.`,
+    restore: "Restore",
+    restored: "The earlier version has been restored.",
+    older: "Show older changes",
+    none: "No changes are recorded.",
+  },
+
   releaseLocks: {
     heading: "Release all locks",
     warning: "Everyone who is editing loses their locks. They are told, and keep their text.",

@@ -90,6 +90,22 @@ export const zh: Strings = {
     again: "重新导入",
   },
 
+  history: {
+    heading: "历史记录",
+    scope: "显示范围",
+    everything: "整个文档",
+    changes: "修改",
+    before: "修改前",
+    after: "修改后",
+    nothing: "（空）",
+    sameText: "文字相同，格式或位置有变化。",
+    unlocked: (name) => `解除了 ${name} 的锁定。`,
+    restore: "恢复",
+    restored: "已恢复到较早的版本。",
+    older: "显示更早的修改",
+    none: "没有修改记录。",
+  },
+
   releaseLocks: {
     heading: "解除所有锁",
     warning: "所有正在编辑的人都会失去锁。他们会收到通知，文字也会保留。",

@@ -1,4 +1,5 @@
 import { type Locale, mountWorkbook, type Workbook } from "../../src/univer/index.js";
+import { historyItem } from "../history/history-dialog.js";
 import { type Language, language, t } from "../i18n/language.js";
 import { nameOf } from "../i18n/names.js";
 import { type Banner, bannerView } from "../shell/banner.js";
@@ -12,6 +13,7 @@ import { dismissToasts, toast } from "../ui/toast.js";
 import { exportAs, type Format } from "./export-dialog.js";
 import { loadUniverLocale, strings } from "./i18n/strings.js";
 import { KEPT, tell } from "./notices.js";
+import { pastOf } from "./past.js";
 import { unsavedView } from "./unsaved-list.js";
 
 const darkness = matchMedia("(prefers-color-scheme: dark)");
@@ -84,7 +86,8 @@ class SheetEditor implements Editor {
       icon: "download",
       run: () => exportAs(format, this.#context, this.#workbook),
     });
-    return [exportItem("xlsx"), exportItem("csv"), releaseLocksItem(this.#context.doc)];
+    const history = historyItem(this.#context, () => pastOf(this.#workbook));
+    return [history, exportItem("xlsx"), exportItem("csv"), releaseLocksItem(this.#context.doc)];
   }
 
   arrive(): void {

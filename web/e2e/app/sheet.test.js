@@ -116,7 +116,7 @@ describe("the spreadsheet page", () => {
       await rita.press("Delete");
       await ben.enter("C1", "news");
       await rita.showsCells("A1:C1", "20\t40\tnews");
-      const items = ["Export as XLSX", "Export this sheet as CSV", "Sign out"];
+      const items = ["History", "Export as XLSX", "Export this sheet as CSV", "Sign out"];
       assert.deepEqual(await rita.itemsOf("Menu"), items);
     });
 

@@ -1,6 +1,6 @@
 import type { Editor } from "@tiptap/core";
 import type { Doc } from "../doc.js";
-import type { Ask } from "../protocol.js";
+import type { Ask, Json } from "../protocol.js";
 import type { DraftStorage } from "../stash.js";
 import { type Commands, commandsOf, type ImageOptions, linkAt } from "./editor/commands.js";
 import { findPart, partAt } from "./editor/positions.js";
@@ -8,7 +8,7 @@ import { type PartType, typeOf } from "./editor/structure.js";
 import { Surface } from "./editor/surface.js";
 import { ENGLISH, type Labels, type NameOf } from "./labels.js";
 import type { CopyReason } from "./model/manuscript.js";
-import { keyOf, textOf } from "./model/parts.js";
+import { keyOf, readPart, same, textOf } from "./model/parts.js";
 import { Desk, type ReadOnlyReason } from "./sync/desk.js";
 import { LiveDrafts } from "./sync/live-drafts.js";
 import type { Notify } from "./sync/notices.js";
@@ -166,6 +166,25 @@ export class Article {
   /** Saves, and releases `key` to the first who asked for it. */
   handOver(key: string): Promise<boolean> {
     return this.#desk.saver.handOver(key);
+  }
+
+  /** The type of a part, unless it is not in the article. */
+  typeOf(key: string): PartType | undefined {
+    const part = this.#desk.manuscript.get(key);
+    return part && typeOf(part);
+  }
+
+  /** Reads a value that a part has had. */
+  readVersion(key: string, value: Json): { text: string; restorable: boolean } {
+    const part = readPart(this.editor.schema, key, value);
+    const differs = !!part && !same(part, this.#desk.manuscript.get(key));
+    const text = [part?.attrs.src, textOf(part)].filter(Boolean).join("\n");
+    return { text, restorable: differs && !this.readOnly };
+  }
+
+  /** Saves such a value as a new change. A notice says why, if it could not. */
+  restoreVersion(key: string, value: Json): Promise<boolean> {
+    return this.#desk.restoreVersion(key, value);
   }
 
   /** Scrolls to a part, and focuses its conflict if it has one. */

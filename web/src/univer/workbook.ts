@@ -1,6 +1,7 @@
 import type { FUniver } from "@univerjs/presets";
 import { colorOf as avatarColor } from "../avatars/avatar.js";
 import type { Doc } from "../doc.js";
+import type { Json } from "../protocol.js";
 import type { DraftStorage } from "../stash.js";
 import type { Appearance, Locale } from "./grid/engine.js";
 import { Grid } from "./grid/grid.js";
@@ -8,7 +9,8 @@ import { ENGLISH, type Labels } from "./labels.js";
 import { cellName } from "./model/formula.js";
 import { homeOf, restoringOps } from "./model/keepsake.js";
 import type { Mark } from "./model/marks.js";
-import { isContentOp } from "./model/ops.js";
+import { contentOp, isContentOp, same } from "./model/ops.js";
+import { describeKey, type KeyDescription, versionText } from "./model/versions.js";
 import { Desk, type ReadOnlyReason } from "./sync/desk.js";
 import type { Notify } from "./sync/notices.js";
 import { Shelf } from "./sync/shelf.js";
@@ -108,6 +110,12 @@ export class Workbook {
     return this.#grid?.engine.activeSheet.getSheetId();
   }
 
+  /** The key of the selected cell. */
+  get activeCell(): string | undefined {
+    const at = this.#grid?.activeCell;
+    return at?.sheet.keyAt(at.row, at.column);
+  }
+
   /** It keeps its identity until it may have changed. */
   get unsaved(): readonly Unsaved[] {
     const { book, doc, readOnly } = this.#desk;
@@ -147,6 +155,26 @@ export class Workbook {
     const written = desk.edit(ops, { precious: true });
     this.#shelf.remove(id);
     return written;
+  }
+
+  /** Says what a key stands for. */
+  describe(key: string): KeyDescription {
+    return describeKey(key, this.#desk.book);
+  }
+
+  /** Reads a value that a key has had. Only a cell's content has a text. */
+  readVersion(key: string, value: Json): { text: string | undefined; restorable: boolean } {
+    const { book, readOnly } = this.#desk;
+    const text = versionText(key, value, book);
+    const isOpen = text !== undefined && !readOnly && book.layout.isWritable(key);
+    return { text, restorable: isOpen && !same(value, book.content(key)) };
+  }
+
+  /** Writes such a value as a new change. Resolves to whether it did. */
+  async restoreVersion(key: string, value: Json): Promise<boolean> {
+    this.#grid?.finish();
+    if (this.#desk.isBlocked((other) => other === key)) return false;
+    return this.#desk.edit([contentOp(key, value)]);
   }
 
   /** Forgets an entry of `unsaved`, or all of them. */

@@ -124,6 +124,8 @@ export const de: ArticleStrings = {
     charactersWithoutSpaces: "Zeichen ohne Leerzeichen",
   },
 
+  history: { current: "Diesen Abschnitt", deleted: "Gelöschter Abschnitt" },
+
   exclusive: {
     start: "Exklusiv bearbeiten",
     end: "Exklusives Bearbeiten beenden",

@@ -65,6 +65,8 @@ export const en = {
     charactersWithoutSpaces: "Characters without spaces",
   },
 
+  history: { current: "This part", deleted: "Deleted part" },
+
   exclusive: {
     start: "Edit exclusively",
     end: "End exclusive editing",

@@ -114,6 +114,8 @@ export const zh: ArticleStrings = {
     charactersWithoutSpaces: "字符数（不计空格）",
   },
 
+  history: { current: "这一块", deleted: "已删除的内容块" },
+
   exclusive: {
     start: "独占编辑",
     end: "结束独占编辑",

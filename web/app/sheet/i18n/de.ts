@@ -20,6 +20,11 @@ export const de: SheetStrings = {
     savedOnly: "Der Export enthält den gespeicherten Stand, ohne Ihren ungespeicherten Text.",
   },
 
+  history: {
+    style: (place) => `Formatierung von ${place}`,
+    layout: "Blätter, Zeilen oder Spalten",
+  },
+
   unsaved: {
     heading: "Nicht gespeicherter Text",
     noPlace: "Gelöschte Zelle",

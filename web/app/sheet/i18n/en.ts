@@ -16,6 +16,11 @@ export const en = {
     savedOnly: "The export has what is saved, without your unsaved text.",
   },
 
+  history: {
+    style: (place: string) => `Formatting of ${place}`,
+    layout: "Sheets, rows or columns",
+  },
+
   unsaved: {
     heading: "Text that was not saved",
     noPlace: "Deleted cell",

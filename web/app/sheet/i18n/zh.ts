@@ -20,6 +20,8 @@ export const zh: SheetStrings = {
     savedOnly: "导出的是已保存的内容，不含你未保存的文字。",
   },
 
+  history: { style: (place) => `${place} 的格式`, layout: "工作表、行或列" },
+
   unsaved: {
     heading: "未能保存的文字",
     noPlace: "已删除的单元格",

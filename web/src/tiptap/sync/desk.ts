@@ -13,7 +13,7 @@ import { type Edit, touchedKeys } from "../model/edit.js";
 import { type Caret, type Direction, History } from "../model/history.js";
 import { type Copy, Manuscript, type SavedPart } from "../model/manuscript.js";
 import { keyBefore } from "../model/order.js";
-import { readPart, textOf } from "../model/parts.js";
+import { readPart, same, textOf } from "../model/parts.js";
 import { draftsToShare } from "./live-drafts.js";
 import { LockKeeper } from "./lock-keeper.js";
 import type { Notify } from "./notices.js";
@@ -166,6 +166,22 @@ export class Desk {
     }
     this.manuscript.dropCopy(copy.id);
     this.#changed();
+  }
+
+  /** Saves an earlier value of a part, and none of my other drafts. */
+  async restoreVersion(key: string, value: Json): Promise<boolean> {
+    const { doc, manuscript } = this;
+    const part = this.#read(key, value);
+    if (!part || !this.permits([key])) return false;
+    const stoodBefore = (other: string) => {
+      const pos = (doc.confirmed.get(other)?.value as Value | undefined)?.pos;
+      return pos !== undefined && pos <= part.pos;
+    };
+    const after = keyBefore(manuscript.order, manuscript.order.length, stoodBefore);
+    this.resolve({ id: newId(), key, node: part.node, after, reason: "recovered" }, "mine");
+    // If it gave way to someone else's change, there was nothing left to save.
+    const saved = await this.saver.saveOne(key);
+    return saved && same(part.node, this.#read(key, doc.confirmed.get(key)?.value)?.node);
   }
 
   /** Gives up a part that someone else now holds, so that the rest can be saved. */

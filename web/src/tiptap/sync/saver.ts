@@ -53,6 +53,16 @@ export class Saver {
     return this.#enqueue(() => this.#writeUnlocked());
   }
 
+  /** Stores the draft of one part, and releases it. */
+  saveOne(key: string): Promise<boolean> {
+    const { doc, manuscript } = this.#options;
+    return this.#enqueue(async () => {
+      const saved = await this.#retrying(() => this.#write({ withheld: (other) => other !== key }));
+      if (saved && !manuscript.drafts.has(key)) await doc.unlock(key);
+      return saved;
+    });
+  }
+
   handOver(key: string): Promise<boolean> {
     const { doc, manuscript, locks } = this.#options;
     return this.#enqueue(async () => {
