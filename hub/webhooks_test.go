@@ -221,6 +221,21 @@ func TestWebhooksAndHistoryOutliveEveryReplica(t *testing.T) {
 	})
 }
 
+func TestAReceiverFetchesWhatRedisHadLost(t *testing.T) {
+	t.Parallel()
+	hook, c := newReceiver(t), newCluster(t)
+	r := c.start(hook.option)
+	a := r.Join("doc", ann)
+	hook.expect("1")
+	hook.status.Store(http.StatusServiceUnavailable)
+	a.Write("a", "1")
+	r.awaitFailure()
+	equal(t, c.redis.FlushAll(t.Context()).Err(), nil)
+	hook.status.Store(http.StatusNoContent)
+	hook.expect("fetch")
+	equal(t, r.Values("doc"), values{"a": "1"})
+}
+
 func TestAWebhookNeedsAURLAndAGoodSecret(t *testing.T) {
 	for _, bad := range []hub.Webhook{{URL: "https://example.com"}, {URL: "example.com", Secret: webhookSecret}, {URL: "https://example.com", Secret: "whsec_c2hvcnQ="}} {
 		_, err := hub.New(hub.Config{Webhook: bad})

@@ -3,6 +3,7 @@ package redisstore
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -48,11 +49,15 @@ func (s *Store) Due(ctx context.Context, agenda string, by time.Time, limit int)
 
 // EachTask calls visit for each task.
 func (s *Store) EachTask(ctx context.Context, agenda string, visit func(doc string, task []byte)) error {
-	pairs := s.client.HScan(ctx, tasksKey(agenda), 0, "", scanKeys).Iterator()
-	for pairs.Next(ctx) {
-		if doc := pairs.Val(); pairs.Next(ctx) {
-			visit(doc, []byte(pairs.Val()))
+	for cursor, more := uint64(0), true; more; more = cursor != 0 {
+		pairs, next, err := s.client.HScan(ctx, tasksKey(agenda), cursor, "", scanKeys).Result()
+		if err != nil {
+			return fmt.Errorf("read the agenda: %w", err)
 		}
+		for pair := range slices.Chunk(pairs, 2) {
+			visit(pair[0], []byte(pair[1]))
+		}
+		cursor = next
 	}
-	return pairs.Err()
+	return nil
 }

@@ -127,7 +127,8 @@ func (d *Draft) brokenBy(c *Change) (broken map[string]BrokenLock) {
 // aside returns the header's fields for the draft, each after a comma.
 func (d *Draft) aside() (fields []byte) {
 	if d.notes != nil {
-		fields = append(d.notes, ']')
+		fields = d.notes
+		fields = append(fields, ']')
 	}
 	if len(d.members.rows) == 0 && !d.Deleted && slices.ContainsFunc(d.changes, func(c *Change) bool { return len(c.Left) > 0 }) {
 		fields = append(fields, `,"idle":true`...)

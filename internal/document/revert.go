@@ -1,6 +1,8 @@
 package document
 
 import (
+	"maps"
+
 	"github.com/collabhub/collabhub/internal/article"
 	"github.com/collabhub/collabhub/internal/rawjson"
 	"github.com/collabhub/collabhub/internal/sheet"
@@ -60,9 +62,7 @@ func (r Revert) restyle(d *Draft) []Op {
 	for name := range current {
 		props[name] = nil
 	}
-	for name, value := range wanted {
-		props[name] = value
-	}
+	maps.Copy(props, wanted)
 	target := r.Key[:len(r.Key)-len(":style")]
 	return []Op{{Name: "style", Args: rawjson.Marshal(map[string]any{"targets": []string{target}, "props": props})}}
 }

@@ -15,12 +15,15 @@ import (
 
 	"github.com/collabhub/collabhub/broadcast"
 	"github.com/collabhub/collabhub/internal/document"
+	"github.com/collabhub/collabhub/internal/rawjson"
 )
 
 // A Cursor is how far a job has come in a document.
 type Cursor struct {
 	Head broadcast.Head `json:"head"`
 	document.Era
+	// Rest is the job's own record of what it has left to do at Head.
+	Rest rawjson.Value `json:"rest,omitzero"`
 }
 
 // A Need says what a commit means to a job.
@@ -119,7 +122,7 @@ func (f *Follower) cover(ctx context.Context, doc string, c *broadcast.Commit) (
 	if now.Before(until) && c.Over == nil { // a store that has lost the document may have lost its debt
 		return until, nil
 	}
-	b := burst{from: Cursor{c.Expected(), c.Batch.Era}, until: now.Add(f.options.Burst)}
+	b := burst{from: Cursor{Head: c.Expected(), Era: c.Batch.Era}, until: now.Add(f.options.Burst)}
 	if _, err := f.update(ctx, doc, nil, b.incur); err != nil {
 		return until, err
 	}

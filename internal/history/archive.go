@@ -18,6 +18,17 @@ const (
 
 // Archive brings a document's archive up to its log, and erases it if the document has been deleted.
 func (k *Keeper) Archive(ctx context.Context, doc string) error {
+	// Of two at once, one would work in vain.
+	own := make(chan struct{})
+	for other, busy := k.busy.LoadOrStore(doc, own); busy; other, busy = k.busy.LoadOrStore(doc, own) {
+		select {
+		case <-other.(chan struct{}):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	defer close(own)
+	defer k.busy.Delete(doc)
 	for {
 		a := &archiving{Keeper: k, doc: doc, rows: map[string][]byte{}}
 		if done, err := a.try(ctx); done || err != nil {
@@ -44,8 +55,8 @@ func (a *archiving) try(ctx context.Context) (done bool, err error) {
 		return false, err
 	}
 	text, err := a.store.Meta(ctx, a.doc)
-	if err != nil {
-		return false, err
+	if err != nil || len(text) == 0 { // a document that the store has lost may yet be put back
+		return true, err
 	}
 	meta, err := document.ParseMeta(text)
 	if err != nil {
@@ -91,7 +102,7 @@ func (a *archiving) collect(ctx context.Context) error {
 		a.seal()
 	}
 	err = a.trim(ctx)
-	a.Through = through
+	a.Through, a.Offset = through.Seq, through.Offset
 	a.rows[indexKey] = rawjson.Marshal(&a.index)
 	return err
 }

@@ -7,6 +7,7 @@ package history
 import (
 	"context"
 	"strconv"
+	"sync"
 	"time"
 
 	"go.uber.org/zap"
@@ -33,6 +34,8 @@ type Keeper struct {
 	maxBytes int64
 	// reading has a token for each read under way, since one may have to decode a large paste.
 	reading chan struct{}
+	// busy has a channel for each document that is being archived, which is closed afterwards.
+	busy sync.Map
 }
 
 // Start returns a running keeper, which the caller ends with Stop. With no time to keep anything for, it only erases.
@@ -45,11 +48,20 @@ func Start(store broadcast.Store, keepFor time.Duration, log *zap.Logger) *Keepe
 // Before is for the follower.
 func (k *Keeper) Before(ctx context.Context, doc string, c *broadcast.Commit) follow.Need {
 	wipes := c.Batch.Wiped != document.WipeNothing && c.Expected().ID != ""
-	if wipes {
-		_ = k.Archive(ctx, doc) // the log is about to go, and history is no reason to refuse that
+	if wipes || c.Batch.Noted && k.outruns(ctx, doc, c.Entry) {
+		_ = k.Archive(ctx, doc) // history is no reason to refuse the commit
 	}
 	grown := c.Entry.Start()/archiveEvery != c.Entry.Offset/archiveEvery
 	return follow.Need{Owed: c.Batch.Noted || wipes, Soon: grown || wipes}
+}
+
+// outruns reports whether an entry may trim the log of records that are not archived.
+func (k *Keeper) outruns(ctx context.Context, doc string, entry broadcast.Entry) bool {
+	if !entry.Checkpoint() {
+		return false
+	}
+	ix, _, err := k.readIndex(ctx, doc)
+	return err == nil && ix.Offset < entry.Start()/broadcast.LogBytes*broadcast.LogBytes
 }
 
 // Step is for the follower. The archive has a cursor of its own, which moves with its records.
@@ -68,8 +80,9 @@ func lifeOf(meta document.Meta) life { return life{meta.Origin, meta.Deletions} 
 // An index says what an archive has. Its segments are numbered from First to before Next.
 type index struct {
 	Life life `json:"life"`
-	// Through is the last seq that has been archived.
+	// Through is the last seq that has been archived, and Offset its place in the log.
 	Through int64 `json:"through"`
+	Offset  int64 `json:"offset"`
 	First   int   `json:"first"`
 	Next    int   `json:"next"`
 	Stored  int64 `json:"stored"`

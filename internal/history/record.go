@@ -35,17 +35,17 @@ func parseRecord(line []byte) (record, error) {
 	return record{seq: seq, at: at, key: key, line: line}, nil
 }
 
-// eachRecord visits the records that the log has after a seq, the oldest first, and returns the seq
+// eachRecord visits the records that the log has after a seq, the oldest first, and returns the position
 // that it has reached. A record is only valid during the call.
-func eachRecord(ctx context.Context, store broadcast.Store, doc string, after int64, visit func(record)) (int64, error) {
+func eachRecord(ctx context.Context, store broadcast.Store, doc string, after int64, visit func(record)) (broadcast.Position, error) {
 	for position, end := broadcast.AfterSeq(after), int64(-1); ; {
 		page, err := store.Log(ctx, doc, position)
 		if err != nil {
-			return 0, err
+			return position, err
 		}
 		for _, entry := range page.Entries {
 			if err := recordsOf(entry, visit); err != nil {
-				return 0, err
+				return position, err
 			}
 			position = entry.Position
 		}
@@ -53,7 +53,7 @@ func eachRecord(ctx context.Context, store broadcast.Store, doc string, after in
 			end = page.Head.Seq
 		}
 		if len(page.Entries) == 0 || position.Seq >= end {
-			return position.Seq, nil
+			return position, nil
 		}
 	}
 }

@@ -21,7 +21,7 @@ const (
 
 type event struct {
 	Type      string    `json:"type"`
-	Timestamp time.Time `json:"timestamp"`
+	Timestamp time.Time `json:"timestamp,omitzero"`
 	Data      data      `json:"data"`
 }
 
@@ -44,9 +44,13 @@ type news struct {
 	more   bool
 }
 
-// readNews returns the next events. Changes wait for no more than one other event, which ends them.
+// readNews returns the next events. Only the first can have changes.
 func readNews(ctx context.Context, store broadcast.Store, doc string, from follow.Cursor) (*news, error) {
-	n := &news{doc: doc, to: from}
+	n := &news{doc: doc, to: follow.Cursor{Head: from.Head, Era: from.Era}}
+	if from.Rest != nil {
+		n.more = true
+		return n, rawjson.Unmarshal(from.Rest, &n.events)
+	}
 	page, err := store.Log(ctx, doc, from.Head.Position)
 	if err != nil || page.Head == from.Head {
 		return n, err

@@ -83,23 +83,24 @@ func (*Sender) Before(_ context.Context, _ string, c *broadcast.Commit) follow.N
 	return follow.Need{Owed: news, Soon: news}
 }
 
-// Step is for the follower.
+// Step is for the follower. It sends one event, which so has all of a step's time.
 func (s *Sender) Step(ctx context.Context, doc string, from follow.Cursor) (follow.Cursor, bool, error) {
 	n, err := readNews(ctx, s.store, doc, from)
 	if err != nil {
 		return from, false, fmt.Errorf("the store: %w", err)
 	}
-	for _, e := range n.events {
-		span := from.Head.ID + " " + n.to.Head.ID
-		err := s.send(ctx, span, e)
-		if errors.Is(err, statusError(http.StatusRequestEntityTooLarge)) && len(e.Data.Changes) > 0 {
-			err = s.send(ctx, span, truncated(doc, e.Data.Epoch))
-		}
-		if err != nil {
-			return from, false, err
-		}
+	if len(n.events) == 0 {
+		return n.to, n.more, nil
 	}
-	return n.to, n.more, nil
+	e, span := n.events[0], from.Head.ID+" "+n.to.Head.ID
+	err = s.send(ctx, span, e)
+	if errors.Is(err, statusError(http.StatusRequestEntityTooLarge)) && len(e.Data.Changes) > 0 {
+		err = s.send(ctx, span, truncated(doc, e.Data.Epoch))
+	}
+	if rest := n.events[1:]; len(rest) > 0 {
+		n.to.Rest, n.more = rawjson.Marshal(rest), true
+	}
+	return n.to, n.more, err
 }
 
 type statusError int
