@@ -14,7 +14,7 @@ import (
 func tasksKey(agenda string) string { return "collabhub:{*" + agenda + "}:tasks" }
 func dueKey(agenda string) string   { return "collabhub:{*" + agenda + "}:due" }
 
-var swapScript = redis.NewScript(`#!lua flags=allow-oom
+const swapSource = `#!lua flags=allow-oom
 local doc, old, task, due = unpack(ARGV)
 local current = redis.call('HGET', KEYS[1], doc) or ''
 if current ~= old then
@@ -26,11 +26,22 @@ else
   redis.call('HSET', KEYS[1], doc, task)
   redis.call('ZADD', KEYS[2], due, doc)
 end
-return task`)
+return task`
+
+var swapScript = script{source: swapSource, hash: redis.NewScript(swapSource).Hash()}
 
 // SwapTask replaces a document's task if it is old, and returns the one that it has afterwards.
 func (s *Store) SwapTask(ctx context.Context, agenda, doc string, old, task []byte, due time.Time) ([]byte, error) {
-	current, err := swapScript.Run(ctx, s.client, []string{tasksKey(agenda), dueKey(agenda)}, doc, old, task, due.UnixMilli()).Text()
+	// It goes with the commits, so that many documents at once share round trips and do not drain the pool.
+	c := call{script: swapScript, keys: []string{tasksKey(agenda), dueKey(agenda)}, args: []any{doc, old, task, due.UnixMilli()}}
+	var current string
+	err := s.onNode(ctx, c.keys[0], func(n *node) error {
+		sent, err := c.evaluate(ctx, n)
+		if err == nil {
+			current, err = sent.Text()
+		}
+		return err
+	})
 	if err != nil {
 		return nil, fmt.Errorf("change the agenda: %w", err)
 	}

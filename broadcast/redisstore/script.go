@@ -56,10 +56,7 @@ func (s *Store) run(ctx context.Context, k keys, c call) (outcome broadcast.Outc
 		c.keys = append(c.keys, k.named("absent"))
 	}
 	err = s.onNode(ctx, c.keys[0], func(n *node) error {
-		sent, err := c.send(ctx, n, "evalsha", c.hash)
-		if err != nil && redis.HasErrorPrefix(err, "NOSCRIPT") {
-			sent, err = c.send(ctx, n, "eval", c.source)
-		}
+		sent, err := c.evaluate(ctx, n)
 		if err != nil {
 			return err
 		}
@@ -70,6 +67,14 @@ func (s *Store) run(ctx context.Context, k keys, c call) (outcome broadcast.Outc
 		return err
 	})
 	return outcome, err
+}
+
+func (c *call) evaluate(ctx context.Context, n *node) (*command, error) {
+	sent, err := c.send(ctx, n, "evalsha", c.hash)
+	if err != nil && redis.HasErrorPrefix(err, "NOSCRIPT") {
+		return c.send(ctx, n, "eval", c.source)
+	}
+	return sent, err
 }
 
 func (c *call) send(ctx context.Context, n *node, name, script string) (*command, error) {
