@@ -94,7 +94,7 @@ describe("accessibility", () => {
     await ann.press("Escape");
     await hasFocus(ann.button("Menu"));
     const { text } = await ann.download(() =>
-      ann.press("Enter", "ArrowDown", "ArrowDown", "Enter"),
+      ann.press("Enter", "ArrowDown", "ArrowDown", "ArrowDown", "Enter"),
     );
     assert.match(text, /# Keys\n\n> No mouse/);
   });
