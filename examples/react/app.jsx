@@ -1,5 +1,12 @@
 import "@collabhub/client/avatars.css";
-import { Avatars, DocProvider, useDoc, useField, useLock, useStatus } from "@collabhub/client/react";
+import {
+  Avatars,
+  DocProvider,
+  useDoc,
+  useField,
+  useLock,
+  useStatus,
+} from "@collabhub/client/react";
 import { createRoot } from "react-dom/client";
 
 const signIn = async () => (await fetch(`/session${location.search}`)).json();
