@@ -8,7 +8,7 @@ import (
 func TestARestartedPrimaryWaitsForItsReplicasAndAPromotedOneDoesNot(t *testing.T) {
 	l, start := lookout{patience: 10 * time.Second}, time.Now()
 	for _, step := range []struct {
-		second time.Duration
+		second int
 		found  server
 		needed int
 	}{
@@ -18,7 +18,7 @@ func TestARestartedPrimaryWaitsForItsReplicasAndAPromotedOneDoesNot(t *testing.T
 		{40, server{identity: "restarted", replicas: 1}, 1},
 		{41, server{identity: "successor", promoted: true}, 0},
 	} {
-		l.see(step.found, start.Add(step.second*time.Second))
+		l.see(step.found, start.Add(time.Duration(step.second)*time.Second))
 		if got := l.latest(); got.identity != step.found.identity || got.replicas != step.needed {
 			t.Errorf("after %+v the lookout has %+v, want %d replicas", step.found, got, step.needed)
 		}

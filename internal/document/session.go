@@ -68,7 +68,7 @@ func (s Session) owner() lock.Owner { return lock.Owner{User: s.User, Session: s
 
 // sessionRows holds the sessions and the counts that joining depends on.
 type sessionRows struct {
-	byID          map[string]Session
+	byID          map[string]*Session // a map of values would take 1.6 KiB for the first
 	byReplica     map[string]int
 	present       int
 	listedReaders int
@@ -79,19 +79,21 @@ type sessionRows struct {
 }
 
 func newSessionRows() *sessionRows {
-	return &sessionRows{byID: map[string]Session{}, byReplica: map[string]int{}, earliest: math.MaxInt64}
+	return &sessionRows{byID: map[string]*Session{}, byReplica: map[string]int{}, earliest: math.MaxInt64}
 }
 
 func (r *sessionRows) get(id string) (Session, bool) {
-	s, ok := r.byID[id]
-	return s, ok
+	if s := r.byID[id]; s != nil {
+		return *s, true
+	}
+	return Session{}, false
 }
 
 func (r *sessionRows) keys() iter.Seq[string] { return maps.Keys(r.byID) }
 
 func (r *sessionRows) put(id string, s Session) {
 	r.remove(id)
-	r.byID[id] = s
+	r.byID[id] = &s
 	r.count(s, +1)
 	if s.Status != Connected {
 		r.earliest = min(r.earliest, s.Until)
@@ -101,7 +103,7 @@ func (r *sessionRows) put(id string, s Session) {
 func (r *sessionRows) remove(id string) {
 	if s, ok := r.byID[id]; ok {
 		delete(r.byID, id)
-		r.count(s, -1)
+		r.count(*s, -1)
 	}
 }
 
@@ -128,8 +130,8 @@ func (r *sessionRows) count(s Session, sign int) {
 func (r *sessionRows) filter(keep func(Session) bool) []Session {
 	var sessions []Session
 	for _, s := range r.byID {
-		if keep(s) {
-			sessions = append(sessions, s)
+		if keep(*s) {
+			sessions = append(sessions, *s)
 		}
 	}
 	slices.SortFunc(sessions, func(a, b Session) int {
@@ -174,7 +176,10 @@ func (s *State) IsMember(session string) bool {
 }
 
 // Session returns the session with this id, or a zero one that holds no connection.
-func (s *State) Session(id string) Session { return s.sessions.rows.byID[id] }
+func (s *State) Session(id string) Session {
+	session, _ := s.sessions.rows.get(id)
+	return session
+}
 
 // Replicas yields the replicas to which someone is connected.
 func (s *State) Replicas() iter.Seq[string] { return maps.Keys(s.sessions.rows.byReplica) }

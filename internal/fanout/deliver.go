@@ -44,12 +44,16 @@ func (f *Feed) Run() {
 		f.events = f.spare
 		f.mu.Unlock()
 
-		for i := range events {
-			f.handle(&events[i])
-		}
+		f.deliver(events)
 		f.spare = reuse(events)
-		f.sendWhatIsDue()
 	}
+}
+
+func (f *Feed) deliver(events []event) {
+	for i := range events {
+		f.handle(&events[i])
+	}
+	f.sendWhatIsDue()
 }
 
 func (f *Feed) handle(e *event) {

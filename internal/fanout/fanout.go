@@ -31,8 +31,8 @@ type Subscriber struct {
 	replies [][]byte
 }
 
-// A Feed queues what it is given until Flush, and then delivers it on a
-// goroutine that lives only while there is work. One goroutine calls its methods.
+// A Feed queues what it is given until Flush, and then delivers it: at once to a
+// few clients, and to more on another goroutine. One goroutine calls its methods.
 type Feed struct {
 	workers *worker.Pool
 	staged  []event
@@ -111,21 +111,19 @@ func (f *Feed) Flush() {
 		return
 	}
 	f.mu.Lock()
-	if len(f.events) == 0 {
-		f.events, f.staged = f.staged, f.events
-	} else {
-		f.events, f.staged = append(f.events, f.staged...), reuse(f.staged)
-	}
 	busy := f.running
-	f.running = true
+	inline := !busy && len(f.subscribers) <= inlineClients
+	if f.running = true; !inline {
+		f.events = append(f.events, f.staged...)
+	}
 	f.mu.Unlock()
-	switch {
-	case busy:
-	case len(f.subscribers) <= inlineClients:
+	if inline {
+		f.deliver(f.staged)
 		f.Run()
-	default:
+	} else if !busy {
 		f.workers.Go(f)
 	}
+	f.staged = reuse(f.staged)
 }
 
 // Wait returns when all that was flushed has been handled.
