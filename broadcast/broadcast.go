@@ -124,8 +124,10 @@ type Commit struct {
 	// Entry follows the expected head, unless Over is set.
 	Entry Entry
 	// Over is the expected head when a replica's copy is put back into a store that
-	// has lost it. Entry is then only the copy's head, and nothing is added to the log.
-	Over *Head
+	// has lost it. Entry is then only the copy's head. Unless the batch wipes the parts,
+	// the log stays, and gains Missing: as many of the lost entries as the replica has.
+	Over    *Head
+	Missing []Entry
 	// Server, unless empty, is the only one that may take the commit.
 	Server string
 	Batch  *document.Batch
@@ -156,6 +158,8 @@ type Page struct {
 	Server string
 	// Settling is how much longer other replicas may need to put back what a new server lacks.
 	Settling time.Duration
+	// Replicated is set if the server has replicas, so that a failover may lose entries that were announced.
+	Replicated bool
 }
 
 // Loaded is a document without its parts.

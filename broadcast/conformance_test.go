@@ -53,6 +53,7 @@ func TestConformance(t *testing.T) {
 			"the log is capped by bytes":             logIsCapped,
 			"a large batch is stored whole":          largeBatch,
 			"a wipe empties tables and log":          wipes,
+			"a copy is put back over its beginning":  puttingBack,
 			"a commit switches to staged parts":      staging,
 			"documents are listed by prefix":         listing,
 			"ids and bytes are opaque":               opaque,
@@ -323,4 +324,16 @@ func ownReplica(f *fixture) {
 	f.equal(f.store.Close(), nil)
 	f.store = f.open()
 	f.equal(f.store.Replica() != earlier, true)
+}
+
+func puttingBack(f *fixture) {
+	kept := next(broadcast.Head{}, "kept", document.Parts, rows{"a": "1", "b": "1"})
+	over := f.commit("a", kept)
+	lost := next(over, "lost", document.Parts, rows{"b": "2"})
+	lost.Batch.Wiped = document.WipePresence
+	back := &broadcast.Commit{Entry: broadcast.Entry{Head: lost.Entry.Head}, Over: &over, Missing: []broadcast.Entry{lost.Entry}, Batch: lost.Batch, KeepUntil: lost.KeepUntil}
+	f.commit("a", back)
+	f.equal(f.try("a", back).Stored, false)
+	f.equal([]any{f.load("a").Head, f.table("a", document.Parts), f.log("a", broadcast.Position{}).Entries},
+		[]any{lost.Entry.Head, rows{"a": "1", "b": "2"}, []broadcast.Entry{kept.Entry, lost.Entry}})
 }

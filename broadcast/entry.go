@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
+	"github.com/collabhub/collabhub/internal/document"
 )
 
 // Next returns the entry that follows h.
@@ -22,12 +24,18 @@ func (h Head) Next(id string, seq int64, body []byte) Entry {
 // NextID returns a unique id for the batch after h. It begins with the time, which never falls along a log.
 func (h Head) NextID(now time.Time) string {
 	id := uuid.New()
-	return max(fmt.Sprintf("%0*x", stampLength, now.UnixMilli()), h.stamp()) + hex.EncodeToString(id[9:])
+	return max(stampOf(now), h.stamp()) + hex.EncodeToString(id[9:])
 }
 
+// A stamp is a Unix millisecond in so many hexadecimal digits.
 const stampLength = 11
 
 func (h Head) stamp() string { return h.ID[:min(len(h.ID), stampLength)] }
+
+func stampOf(t time.Time) string { return strconv.FormatInt(1<<(4*stampLength)|t.UnixMilli(), 16)[1:] }
+
+// Before reports whether h's batch was decided before a time.
+func (h Head) Before(t time.Time) bool { return h.stamp() < stampOf(t) }
 
 // MayPrecede reports whether h is early enough, in size and in time, to lie on the way to later.
 func (h Head) MayPrecede(later Head) bool {
@@ -95,6 +103,11 @@ func (c *Commit) Expected() Head {
 	}
 	position := Position{Seq: c.Entry.Seq - int64(len(c.Batch.Changes)) - c.Batch.Skipped, Offset: c.Entry.Start()}
 	return Head{Position: position, ID: c.Entry.Previous}
+}
+
+// WipesLog reports whether the entries so far go.
+func (c *Commit) WipesLog() bool {
+	return c.Batch.Wiped > document.WipePresence || c.Batch.Wiped == document.WipePresence && c.Over == nil
 }
 
 // CheckFormat refuses a store that a newer version has written.

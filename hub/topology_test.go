@@ -5,6 +5,7 @@ package hub_test
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -53,6 +54,7 @@ func TestEditingGoesOnThroughASentinelFailover(t *testing.T) {
 				want[key] = "1"
 			}
 			b = r2.ride(b, `"type":"renew"`)
+			equal(t, strings.Count(r2.Expect(http.StatusOK, ann, "GET /v1/docs/doc/changes?after=0", "").Raw, `"set":`), len(want))
 			fresh := c.start().Join("doc", reader)
 			equal(t, []any{b.Values, fresh.Values, fresh.Locks["a"].Fence, fresh.Welcome.Epoch}, []any{want, want, held.Fence, epoch})
 		})

@@ -106,7 +106,7 @@ func store(tx *bolt.Tx, doc string, c *broadcast.Commit, entry []byte) error {
 		return err
 	}
 	if c.Batch.Wiped != document.WipeNothing {
-		if err := wipe(bucket, c.Batch.Wiped.Tables()); err != nil {
+		if err := wipe(bucket, c.Batch.Wiped.Tables(), c.WipesLog()); err != nil {
 			return err
 		}
 	}
@@ -138,11 +138,17 @@ func store(tx *bolt.Tx, doc string, c *broadcast.Commit, entry []byte) error {
 	if c.Over == nil {
 		err = appendLog(bucket, c.Entry, entry)
 	}
+	for _, missing := range c.Missing {
+		err = errors.Join(err, appendLog(bucket, missing, missing.Encode()))
+	}
 	return errors.Join(err, bucket.Put(headKey, c.Entry.Append(nil)))
 }
 
-func wipe(bucket *bolt.Bucket, tables []document.Table) error {
-	names := [][]byte{logBucket}
+func wipe(bucket *bolt.Bucket, tables []document.Table, withLog bool) error {
+	var names [][]byte
+	if withLog {
+		names = append(names, logBucket)
+	}
 	for _, table := range tables {
 		names = append(names, tableName(table))
 	}

@@ -104,5 +104,5 @@ func (s *Store) expireDocument(tx *bolt.Tx, key []byte) error {
 		return errors.Join(schedule.Delete(key), tx.Bucket(docsBucket).DeleteBucket([]byte(doc)))
 	}
 	expiring := slices.DeleteFunc(slices.Clone(document.PresenceTables), func(t document.Table) bool { return !t.Expires() })
-	return errors.Join(schedule.Delete(key), wipe(bucket, expiring))
+	return errors.Join(schedule.Delete(key), wipe(bucket, expiring, true))
 }

@@ -15,6 +15,8 @@ import (
 // chunkRows keeps each command well below the 8,000 values that Lua can unpack.
 const chunkRows = 1000
 
+const logKeyIndex = 2
+
 // Commit appends a batch if the head is the expected one and it is not another replica's turn.
 func (s *Store) Commit(ctx context.Context, doc string, c *broadcast.Commit) (broadcast.Outcome, error) {
 	// The list is not among the document's keys. It is written first, so that it may name too many but never too few.
@@ -69,6 +71,9 @@ func (s *Store) commitCall(k keys, c *broadcast.Commit) (keys []string, args []a
 			args = appendCommand(args, "HDEL", len(keys), chunk)
 		}
 	}
+	for _, entry := range c.Missing {
+		args = append(args, "XADD", logKeyIndex, 3, entry.Position.Append(nil), "e", entry.Encode())
+	}
 	if id := c.Batch.Staged.ID; id != "" {
 		keys = append(keys, k.staged(id))
 	}
@@ -79,7 +84,10 @@ func commitFlags(c *broadcast.Commit) (flags string) {
 	if c.Batch.Wiped != document.WipeNothing {
 		flags += "w"
 	}
-	if c.Entry.Checkpoint() {
+	if c.WipesLog() {
+		flags += "l"
+	}
+	if c.Entry.Checkpoint() || c.WipesLog() {
 		flags += "c"
 	}
 	if c.Over != nil {

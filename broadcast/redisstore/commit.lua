@@ -68,14 +68,14 @@ end
 
 -- XADD is the one write that its key's state can refuse, so it goes first.
 local position = string.match(at, '^%S+')
-if wiping or expected == '' then
+if flag('l') or expected == '' then
   redis.call('UNLINK', KEYS[2])
 end
 if not flag('o') then
   redis.call('XADD', KEYS[2], position, 'e', entry)
 end
-if flag('c') or flag('o') then
-  if head.mark then
+if flag('c') then
+  if head.mark and not flag('l') then
     redis.call('XTRIM', KEYS[2], 'MINID', head.mark)
   end
   update('mark', position)
@@ -89,7 +89,7 @@ while ARGV[i] do
   local count = redis.call(command, KEYS[k], unpack(ARGV, i + 3, last))
   if command == 'UNLINK' then
     sizes[k] = 0
-  elseif count > 0 then
+  elseif command ~= 'XADD' and count > 0 then
     sizes[k] = (sizes[k] or head.sizes[k]) + (command == 'HSET' and count or -count)
   end
   emptied[k] = emptied[k] or sizes[k] == 0

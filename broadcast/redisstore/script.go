@@ -63,6 +63,7 @@ func (s *Store) run(ctx context.Context, k keys, c call) (outcome broadcast.Outc
 		if outcome.Stored = sent.Val() == int64(1); !outcome.Stored {
 			outcome.Missed, outcome.Wait, err = parsePage(sent.Val())
 			outcome.Missed.Server, outcome.Missed.Settling = sent.server, n.settling()
+			outcome.Missed.Replicated = n.latest().replicas > 0
 		}
 		return err
 	})

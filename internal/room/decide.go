@@ -88,8 +88,8 @@ func (r *room) decide() error {
 		return r.absorb(outcome.Missed)
 	}
 	draft.Keep()
-	r.head, r.queued, r.repair = commit.Entry.Head, false, noRepair
-	r.noteServer()
+	r.queued, r.repair = false, noRepair
+	r.advance(commit.Entry, batch.Wiped)
 	r.broadcast(batch.Effects)
 	if mending {
 		r.reviewSessions(batch.Effects)

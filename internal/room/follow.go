@@ -59,7 +59,7 @@ func (r *room) adopt(loaded broadcast.Loaded) error {
 			r.log.Warn("the store has lost members or locks; all sessions of the document begin anew", zap.String("doc", r.doc))
 		}
 	}
-	r.state, r.head, r.witnessed, r.disputed = state, loaded.Head, "", state.Epoch
+	r.state, r.head, r.tail, r.witnessed, r.disputed = state, loaded.Head, nil, "", state.Epoch
 	r.checkLeases, r.checkOrphans, r.behind = true, true, true
 	return r.catchUp() // which also says what server that was
 }
@@ -114,7 +114,7 @@ func (r *room) absorb(page broadcast.Page) error {
 	if page.Server != r.server && r.scanned != nil {
 		r.scanned.DropContent() // it may be part one server's and part another's
 	}
-	r.server, r.settlesAt = page.Server, time.Now().Add(page.Settling)
+	r.server, r.replicated, r.settlesAt = page.Server, page.Replicated, time.Now().Add(page.Settling)
 	for _, entry := range page.Entries {
 		if entry.Previous != r.head.ID {
 			// Either the log has been trimmed past our head, or it is another history.
@@ -126,6 +126,9 @@ func (r *room) absorb(page broadcast.Page) error {
 	}
 	switch {
 	case page.Head == r.head && (!page.Damaged || r.repair >= resetPresence):
+		if r.tail != nil && r.head.Before(r.store.Now().Add(-checkEvery)) {
+			r.tail = nil
+		}
 		r.behind, r.verified, r.checkedAt, r.stranded = false, len(r.waiting), time.Now(), false
 		r.noteServer()
 		return nil
@@ -150,8 +153,7 @@ func (r *room) apply(entry broadcast.Entry) error {
 		r.unload()
 		return err
 	}
-	r.head = entry.Head
-	r.noteServer()
+	r.advance(entry, effects.Wiped)
 	if effects.Wiped != document.WipeNothing && r.repair == resetPresence || r.repair == newEpoch && r.state.Epoch != r.disputed {
 		r.repair = noRepair
 	}

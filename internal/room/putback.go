@@ -3,6 +3,7 @@ package room
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -14,6 +15,24 @@ import (
 
 // maxPatchBytes bounds the parts that go back in one commit. Beyond it, all of them are staged.
 const maxPatchBytes = 4 << 20
+
+// tailBytes is how much of the log a room keeps for putting back.
+const tailBytes = 64 << 10
+
+// advance moves the head to an entry. Where a failover could lose that, it is kept for a while.
+func (r *room) advance(entry broadcast.Entry, wiped document.Wipe) {
+	r.head = entry.Head
+	r.noteServer()
+	if !r.replicated || wiped != document.WipeNothing {
+		r.tail = nil
+	}
+	if r.replicated {
+		r.tail = append(r.tail, entry)
+	}
+	for ; len(r.tail) > 0 && entry.Offset-r.tail[0].Start() > tailBytes; r.tail = r.tail[1:] {
+		r.tail[0] = broadcast.Entry{}
+	}
+}
 
 // putBack makes the store's document the same as the copy, head and all, so that to every other
 // room with this copy nothing has happened. A room whose copy is longer still will do the same again.
@@ -44,8 +63,9 @@ func (r *room) putBack(over broadcast.Head, stored document.Meta) error {
 		batch.Wiped, batch.Staged, batch.Rows[document.Parts] = document.WipeForStaged, s.Staged, nil
 	}
 
+	missing := slices.DeleteFunc(slices.Clone(r.tail), func(e broadcast.Entry) bool { return e.Offset <= over.Offset })
 	outcome, err := r.store.Commit(r.ctx, r.doc, &broadcast.Commit{
-		Entry: broadcast.Entry{Head: r.head}, Over: &over, Server: r.server, Batch: batch,
+		Entry: broadcast.Entry{Head: r.head}, Over: &over, Missing: missing, Server: r.server, Batch: batch,
 		KeepUntil: time.UnixMilli(r.state.KeepUntil), Permanent: r.state.Permanent,
 	})
 	if err != nil {

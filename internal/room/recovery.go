@@ -21,8 +21,10 @@ const (
 
 // recovery is what a room knows of the store's server, for the time when another takes its place.
 type recovery struct {
-	server    string
-	settlesAt time.Time
+	server     string
+	settlesAt  time.Time
+	replicated bool
+	tail       []broadcast.Entry
 	// witnessed is the last server on which the room has followed the document.
 	witnessed string
 	moving    bool

@@ -9,7 +9,7 @@ type Job interface{ Run() }
 
 const maxIdle = 64
 
-// A Pool's zero value is ready. Any goroutine may call it.
+// A Pool is ready as its zero value. Any goroutine may call it.
 type Pool struct {
 	mu     sync.Mutex
 	idle   []chan Job // the last has the warmest stack
