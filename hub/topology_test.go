@@ -111,3 +111,14 @@ func TestEditingGoesOnWhileAClusterMovesTheDocument(t *testing.T) {
 	fresh := c.start().Join("doc", reader)
 	equal(t, []any{fresh.Values, lockedKeys(fresh), fresh.Welcome.Epoch, users(fresh)}, []any{b.Values, "", a.Welcome.Epoch, "ann ben rita"})
 }
+
+func TestAReplicaThatStartsWaitsForTheRedisReplicasThatOthersKnew(t *testing.T) {
+	t.Parallel()
+	c := newPatientCluster(t)
+	follower := c.redis.StartReplica()
+	c.start().Expect(http.StatusOK, ann, "POST /v1/docs/doc/write", restSet("a", "1"))
+	c.redis.Kill()
+	testkit.Must(follower.Do(t.Context(), "replicaof", "no", "one").Result())
+	c.redis.Revive()
+	c.start().Expect(http.StatusServiceUnavailable, ann, "POST /v1/docs/other/write", restSet("a", "1"))
+}

@@ -2,12 +2,17 @@ package redisstore
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 	"go.uber.org/zap"
 )
+
+// acksKey tells a hub replica that starts how many replicas Redis has had. A primary that has just restarted has none,
+// and may have been replaced by one. In a cluster it would learn of that before taking any write.
+const acksKey = "collabhub:acks"
 
 // A node is this replica's dealings with one primary: the only one, or a shard's.
 type node struct {
@@ -41,7 +46,18 @@ func (n *node) inspect(ctx context.Context, conn *redis.Conn) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if n.see(found, time.Now()) {
+	before := n.latest()
+	if before.identity == "" && n.store.cluster == nil {
+		if before.replicas, err = conn.Get(ctx, acksKey).Int(); err != nil && !errors.Is(err, redis.Nil) {
+			return "", err
+		}
+		n.recall(before.replicas)
+	}
+	replaced := n.see(found, time.Now())
+	if needed := n.latest().replicas; needed != before.replicas && n.store.cluster == nil {
+		_ = conn.Set(ctx, acksKey, needed, 0) // every hub replica does the same
+	}
+	if replaced {
 		n.store.log.Warn("Redis has restarted or failed over; the open documents are checked against it")
 		n.unsettle()
 		n.store.running.Go(n.checkAgain)

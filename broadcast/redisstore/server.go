@@ -51,6 +51,15 @@ type lookout struct {
 	completeAt time.Time // when it last had that many replicas
 }
 
+// recall gives a lookout that has seen nothing the count that others knew.
+func (l *lookout) recall(replicas int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.identity == "" {
+		l.replicas = replicas
+	}
+}
+
 // see takes in an inspection, and reports whether another server has taken the place of the last.
 func (l *lookout) see(found server, now time.Time) (replaced bool) {
 	l.mu.Lock()
