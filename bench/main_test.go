@@ -39,3 +39,14 @@ func TestATinyRunCountsEveryDelivery(t *testing.T) {
 		}
 	}
 }
+
+func TestTheWideWorkloadsPassTheirChecks(t *testing.T) {
+	args := strings.Fields("-workloads hot,cursors,peak,reconnect,crowd -replicas 3 -delay 1ms -scale 0.1 -warmup 0s -duration 200ms")
+	o, err := parseOptions(flag.NewFlagSet("bench", flag.ContinueOnError), args)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if results, err := run(t.Context(), o); err != nil || len(results) != len(o.workloads) {
+		t.Fatalf("%d results, and error %v", len(results), err)
+	}
+}

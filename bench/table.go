@@ -46,7 +46,7 @@ func printTable(out io.Writer, o options, results []result) error {
 }
 
 func caption(o options) string {
-	rig := fmt.Sprintf("%d replicas on Redis with appendfsync %s", replicasOnRedis, o.appendFsync)
+	rig := fmt.Sprintf("%d replicas on Redis with appendfsync %s", o.replicas, o.appendFsync)
 	if o.embedded {
 		rig = "1 process on the embedded store"
 	}

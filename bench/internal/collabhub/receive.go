@@ -9,15 +9,16 @@ import (
 
 // A message is the little that the workloads need of one. It points into its frame.
 type message struct {
-	text    []byte
-	kind    []byte
-	seq, id int64
-	value   []byte
-	values  int
+	text       []byte
+	kind       []byte
+	seq, id    int64
+	value      []byte
+	key, epoch []byte
 }
 
 // receive hands a frame's messages to the receiver.
 func (c *conn) receive(frame []byte, arrived time.Time) error {
+	c.received.Add(int64(len(frame)))
 	s := jsonscan.Scanner{Text: frame}
 	for more := s.Open('[', ']'); more; more = s.Next(']') {
 		m := scanMessage(&s)
@@ -40,6 +41,10 @@ func scanMessage(s *jsonscan.Scanner) (m message) {
 		switch string(s.Name()) {
 		case "type":
 			m.kind = s.Quoted()
+		case "key":
+			m.key = s.Quoted()
+		case "epoch":
+			m.epoch = s.Quoted()
 		case "seq":
 			m.seq = s.Natural()
 		case "id":
@@ -47,8 +52,11 @@ func scanMessage(s *jsonscan.Scanner) (m message) {
 		case "set":
 			for more := s.Open('{', '}'); more; more = s.Next('}') {
 				s.Name()
-				m.value = s.Quoted()
-				m.values++
+				if s.Peek() == '"' {
+					m.value = s.Quoted()
+				} else {
+					s.Skip()
+				}
 			}
 		default:
 			s.Skip()
@@ -61,18 +69,21 @@ func scanMessage(s *jsonscan.Scanner) (m message) {
 func (c *conn) dispatch(m *message, arrived time.Time) error {
 	switch string(m.kind) {
 	case "change":
-		if m.values > 1 {
-			return fmt.Errorf("a change holds more than one edit: %.300s", m.text)
-		}
 		c.seq.Store(m.seq)
 		return c.receiver.Change(m.seq, m.value, arrived)
 	case "ok":
 		return c.receiver.OK(m.id, arrived)
 	case "welcome":
+		if c.key != "" && c.key != string(m.key) {
+			return fmt.Errorf("the session was not resumed: %.300s", m.text)
+		}
+		c.key, c.epoch = string(m.key), string(m.epoch)
 		c.seq.Store(m.seq)
 		c.receiver.Welcome(m.seq)
 	case "ready":
-		c.receiver.Ready()
+		if c.receiver.Ready(); c.move != nil {
+			close(c.move.done)
+		}
 	case "error":
 		return fmt.Errorf("the hub refused: %.300s", m.text)
 	}

@@ -48,7 +48,6 @@ func TestReceiveReadsAFrameWithoutAllocating(t *testing.T) {
 func TestReceiveFailsOnRefusalsAndMalformedFrames(t *testing.T) {
 	frames := []string{
 		`[{"type":"error","id":4,"code":"conflict"}]`,
-		`[{"type":"change","seq":1,"set":{"a":"x","b":"y"}}]`,
 		sampleFrame + "]",
 	}
 	for length := range len(sampleFrame) {

@@ -13,10 +13,10 @@ type Scanner struct {
 func (s *Scanner) fail() { s.Failed, s.At = true, len(s.Text) }
 
 // Finished reports whether the whole text has been scanned, without failure.
-func (s *Scanner) Finished() bool { return s.peek() == 0 && !s.Failed }
+func (s *Scanner) Finished() bool { return s.Peek() == 0 && !s.Failed }
 
-// peek skips white space and returns the next byte, or 0 at the end.
-func (s *Scanner) peek() byte {
+// Peek skips white space and returns the next byte, or 0 at the end.
+func (s *Scanner) Peek() byte {
 	for ; s.At < len(s.Text); s.At++ {
 		if b := s.Text[s.At]; b > ' ' {
 			return b
@@ -26,7 +26,7 @@ func (s *Scanner) peek() byte {
 }
 
 func (s *Scanner) accept(b byte) bool {
-	if s.peek() != b {
+	if s.Peek() != b {
 		return false
 	}
 	s.At++
@@ -88,7 +88,7 @@ func endsInEscape(text []byte) bool {
 
 // Natural returns an integer that has no sign.
 func (s *Scanner) Natural() (n int64) {
-	if !isDigit(s.peek()) {
+	if !isDigit(s.Peek()) {
 		s.fail()
 	}
 	for ; s.At < len(s.Text) && isDigit(s.Text[s.At]); s.At++ {
@@ -101,7 +101,7 @@ func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
 // Skip passes over any value.
 func (s *Scanner) Skip() {
-	switch s.peek() {
+	switch s.Peek() {
 	case '"':
 		s.Quoted()
 	case '[':

@@ -19,14 +19,14 @@ const (
 var ready = regexp.MustCompile(`(?s)port=(\d+).*Ready to accept connections`)
 
 // Start runs Redis on a free loopback port, with its append-only file in dir, and returns its URL.
-func Start(ctx context.Context, dir, appendFsync string) (*process.Process, string, error) {
+func Start(ctx context.Context, dir, appendFsync string, settings ...string) (*process.Process, string, error) {
 	port, err := freePort(ctx)
 	if err != nil {
 		return nil, "", fmt.Errorf("find a port for Redis: %w", err)
 	}
 	server, err := process.Start(ctx, process.Command{
 		Name: "Redis", Path: "redis-server", Dir: dir, Ready: ready,
-		Args: []string{"--bind", "127.0.0.1", "--port", port, "--save", "", "--appendonly", "yes", "--appendfsync", appendFsync},
+		Args: append([]string{"--bind", "127.0.0.1", "--port", port, "--save", "", "--appendonly", "yes", "--appendfsync", appendFsync}, settings...),
 	})
 	if err != nil {
 		return nil, "", err

@@ -73,3 +73,18 @@ type REST interface {
 	Unlock(ctx context.Context, key string) error
 	Close()
 }
+
+// Collaborative is a Hub that keeps documents. Its connections are Seated.
+type Collaborative interface {
+	// Paste sets many new parts in one write, to values that are no edits.
+	Paste(ctx context.Context, seat Seat, parts int) error
+}
+
+// Seated is a Conn with a session. Any goroutine may call it.
+type Seated interface {
+	MoveCursor(position int) error
+	// Resume breaks the connection, and returns when the session is ready again on the replica at an address.
+	Resume(ctx context.Context, address string) error
+	// Received counts the bytes of all messages so far.
+	Received() int64
+}

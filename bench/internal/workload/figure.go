@@ -21,6 +21,8 @@ func (f Figure) Text() string { return strconv.FormatFloat(f.Value, 'f', f.Decim
 
 func count(name string, n int64) Figure { return Figure{Name: name, Value: float64(n)} }
 
+func seconds(name string, took time.Duration) Figure { return Figure{name, "s", took.Seconds(), 2} }
+
 func percentile(name string, h *histogram.Histogram, p float64) Figure {
 	return Figure{fmt.Sprintf("%s, p%v", name, p), "ms", float64(h.Percentile(p)) / float64(time.Millisecond), 3}
 }

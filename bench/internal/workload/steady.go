@@ -9,13 +9,19 @@ import (
 type steady struct {
 	layout layout
 	period time.Duration
+	// These may be nil. One runs beside the edits, and the other plays as many again after they are measured.
+	meanwhile  func(context.Context, *crowd) error
+	afterwards func(ctx context.Context, c *crowd, interval time.Duration, edits int) ([]Figure, error)
 }
 
 func (w steady) run(ctx context.Context, rig Rig, s Settings) ([]Figure, error) {
 	interval := w.period / time.Duration(w.layout.documents*w.layout.editors)
 	warmupEdits, edits := int(s.Warmup/interval), max(int(s.Duration/interval), 1)
-	c := newCrowd(rig, w.layout, warmupEdits+edits)
+	c := newCrowd(rig, w.layout, warmupEdits+2*edits)
 	return c.run(ctx, rig.Hub, func(ctx context.Context) ([]Figure, error) {
+		if w.meanwhile != nil {
+			c.listeners.Go(func() { c.end(w.meanwhile(ctx, c)) })
+		}
 		if err := c.play(ctx, warmupEdits, interval); err != nil {
 			return nil, err
 		}
@@ -25,7 +31,12 @@ func (w steady) run(ctx context.Context, rig Rig, s Settings) ([]Figure, error) 
 		if err != nil {
 			return nil, err
 		}
-		return steadyFigures(rig, c, used), nil
+		figures := steadyFigures(rig, c, used)
+		if w.afterwards == nil {
+			return figures, nil
+		}
+		more, err := w.afterwards(ctx, c, interval, edits)
+		return append(figures, more...), err
 	})
 }
 
@@ -36,7 +47,7 @@ func steadyFigures(rig Rig, c *crowd, used usage) []Figure {
 		count("deliveries", deliveries),
 		cpuPerDelivery("replicas", used.replicas, deliveries),
 	}
-	if rig.Redis != nil {
+	if len(rig.Redis) > 0 {
 		figures = append(figures, cpuPerDelivery("Redis", used.redis, deliveries))
 	}
 	return append(figures,

@@ -41,8 +41,8 @@ func usageSoFar(rig Rig) (u usage, err error) {
 	for _, replica := range rig.Replicas {
 		u.replicas += cpu(replica.PID)
 	}
-	if rig.Redis != nil {
-		u.redis = cpu(rig.Redis.PID)
+	for _, shard := range rig.Redis {
+		u.redis += cpu(shard.PID)
 	}
 	u.generator = cpu(process.Self())
 	return u, err

@@ -23,8 +23,8 @@ type Workload struct {
 type Rig struct {
 	Hub      target.Hub
 	Replicas []*process.Process
-	// Redis is nil if the hub has an embedded store.
-	Redis *process.Process
+	// Redis has the shards, and is empty if the hub has an embedded store.
+	Redis []*process.Process
 }
 
 // Settings size a run.
@@ -38,8 +38,8 @@ type Settings struct {
 
 func (s Settings) scaled(n int) int { return max(int(math.Round(float64(n)*s.Scale)), 1) }
 
-// All returns the workloads, in the order in which they run.
-func All() []Workload {
+// Compared returns the workloads that the peer can run too, in the order in which they run.
+func Compared() []Workload {
 	return []Workload{
 		{"small", "500 documents × 4 clients, 2,000 edits/s", runSmall},
 		{"busy", "1 document × 200 clients, 2,000 edits/s", runBusy},
@@ -49,16 +49,27 @@ func All() []Workload {
 	}
 }
 
+// Wide returns the workloads that need a target.Collaborative.
+func Wide() []Workload {
+	return []Workload{
+		{"hot", "1 document × 40 clients, 2,000 edits/s, and then a paste of 100,000 parts among them", runHot},
+		{"cursors", "1 document × 100 clients, each with 20 cursor moves and an edit a second", runCursors},
+		{"peak", "1,000 documents × 1 client, 10,000 edits/s", runPeak},
+		{"reconnect", "5,000 clients, 4 to a document, join, and then all resume on another replica at once", runReconnect},
+		{"crowd", "the same with 5,000 readers of one document", runCrowd},
+	}
+}
+
 func runSmall(ctx context.Context, rig Rig, s Settings) ([]Figure, error) {
-	return steady{layout{documents: s.scaled(500), clients: 4, editors: 4}, time.Second}.run(ctx, rig, s)
+	return steady{layout: layout{documents: s.scaled(500), clients: 4, editors: 4}, period: time.Second}.run(ctx, rig, s)
 }
 
 func runBusy(ctx context.Context, rig Rig, s Settings) ([]Figure, error) {
 	clients := s.scaled(200)
-	return steady{layout{documents: 1, clients: clients, editors: clients}, time.Second / 10}.run(ctx, rig, s)
+	return steady{layout: layout{documents: 1, clients: clients, editors: clients}, period: time.Second / 10}.run(ctx, rig, s)
 }
 
 func runAudience(ctx context.Context, rig Rig, s Settings) ([]Figure, error) {
 	clients := s.scaled(2000)
-	return steady{layout{documents: 1, clients: clients, editors: min(clients, 10)}, time.Second / 2}.run(ctx, rig, s)
+	return steady{layout: layout{documents: 1, clients: clients, editors: min(clients, 10)}, period: time.Second / 2}.run(ctx, rig, s)
 }
