@@ -113,7 +113,9 @@ export class AppPage {
 
   showsDocuments(...titles) {
     const links = this.page.getByRole("list", { name: "My documents" }).getByRole("link");
-    return until(async () => isDeepStrictEqual(await links.allTextContents(), titles));
+    // Leaving a spreadsheet reloads the page, which fails a look that is under way.
+    const shown = () => links.allTextContents().catch(() => undefined);
+    return until(async () => isDeepStrictEqual(await shown(), titles));
   }
 
   /** Each person is a name and a role, as the list behind the avatars gives them. */
