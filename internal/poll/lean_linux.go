@@ -16,6 +16,7 @@ import (
 const maxTransfer = 256 << 10
 
 func transfer(call uintptr, fd int, p []byte, flags uintptr) (int, syscall.Errno) {
+	alertMonitor()
 	n, _, errno := syscall.RawSyscall6(call, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(p))), uintptr(len(p)), flags|unix.MSG_DONTWAIT, 0, 0) //nolint:gosec // as in x/sys
 	if errno != 0 {
 		return 0, errno
@@ -47,7 +48,7 @@ func send(fd int, p []byte) (int, error) {
 }
 
 // Lean returns a connection that Go's runtime still waits for, but whose reads and
-// writes do not wake its monitor thread. It takes one reader and one writer at a time.
+// writes seldom wake its monitor thread. It takes one reader and one writer at a time.
 func Lean(conn net.Conn) net.Conn {
 	tcp, ok := conn.(*net.TCPConn)
 	if !ok {
