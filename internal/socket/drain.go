@@ -19,8 +19,11 @@ func (o *outbox) drain() {
 	defer w.Reset(nil)
 
 	for {
-		first, messages, ok := o.next()
-		if !ok {
+		first, messages, empty, closed := o.next()
+		if empty {
+			if closed {
+				_ = o.conn.Close()
+			}
 			return
 		}
 		switch {
@@ -38,15 +41,12 @@ func (o *outbox) drain() {
 }
 
 // next takes an item, and if that is a message, as many as fill a frame.
-func (o *outbox) next() (first item, messages [][]byte, ok bool) {
+func (o *outbox) next() (first item, messages [][]byte, empty, closed bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if len(o.queue) == 0 {
 		o.queue, o.pongs, o.writing = nil, 0, false
-		if o.closed {
-			_ = o.conn.Close()
-		}
-		return item{}, nil, false
+		return item{}, nil, true, o.closed
 	}
 	first = o.queue[0]
 	taken, size := 1, first.size()
@@ -62,7 +62,7 @@ func (o *outbox) next() (first item, messages [][]byte, ok bool) {
 	}
 	clear(o.queue[:taken])
 	o.queue, o.queued = o.queue[taken:], o.queued-size
-	return first, messages, true
+	return first, messages, false, o.closed
 }
 
 // writeStream gathers small messages into frames.

@@ -153,9 +153,10 @@ func (o *outbox) isSealed() bool {
 // close ends reading now, and the connection once the queue is written.
 func (o *outbox) close() {
 	o.mu.Lock()
-	defer o.mu.Unlock()
 	o.sealed, o.closed = true, true
-	if o.writing {
+	writing := o.writing
+	o.mu.Unlock() // closing a TLS connection writes, and so may wait for the peer
+	if writing {
 		_ = o.conn.SetReadDeadline(time.Now())
 		_ = o.conn.SetWriteDeadline(time.Now().Add(linger))
 	} else {
