@@ -195,3 +195,15 @@ func TestBackupsAreForAnAdminOfEverything(t *testing.T) {
 	r.Expect(http.StatusBadRequest, admin, "POST /v1/restore", "not a backup")
 	r.Expect(http.StatusBadRequest, admin, "POST /v1/restore?replace=no", string(r.backup()))
 }
+
+func TestABackupHasAllPartsOfADocumentThatMovesMeanwhile(t *testing.T) {
+	t.Parallel()
+	shards := testkit.StartCluster(t, 2)
+	r1 := (&cluster{t: t, url: shards.URL(), patient: true}).start()
+	r1.Expect(http.StatusOK, ann, "POST /v1/docs/doc/write", "{"+strings.TrimPrefix(paste(0, "k", 1000, "1"), `"type":"write",`)+"}")
+	r1.store.skipped.Store(100)
+	r1.store.scanned.Store(new(func() { shards.MoveSlot("collabhub:{doc}:head", func() {}) }))
+	restored := startEmbedded(t)
+	restored.restore(r1.backup(), "")
+	equal(t, len(restored.Values("doc")), 1000)
+}

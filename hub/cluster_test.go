@@ -48,9 +48,9 @@ type meddledStore struct {
 	broadcast.Store
 	ahead  *atomic.Int64
 	commit atomic.Pointer[func(commitFunc) (outcome, error)]
-	// scanned is called once, after the next part that a scan finds.
-	scanned atomic.Pointer[func()]
-	scans   atomic.Int32
+	// scanned is called once, after the next part that a scan finds beyond the first skipped.
+	scanned        atomic.Pointer[func()]
+	scans, skipped atomic.Int32
 	// turn is what the last commit asked for.
 	turn atomic.Int64
 }
@@ -74,6 +74,9 @@ func (s *meddledStore) Commit(ctx context.Context, doc string, c *broadcast.Comm
 func (s *meddledStore) ScanParts(ctx context.Context, doc string, row func(string, []byte) error) error {
 	s.scans.Add(1)
 	return s.Store.ScanParts(ctx, doc, func(key string, value []byte) error {
+		if s.skipped.Add(-1) >= 0 {
+			return row(key, value)
+		}
 		if meddle := s.scanned.Swap(nil); meddle != nil {
 			(*meddle)()
 		}

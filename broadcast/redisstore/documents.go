@@ -1,7 +1,9 @@
 package redisstore
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -15,11 +17,30 @@ import (
 const (
 	scanKeys    = 1000
 	anyDocument = keys("{*}")
+	// maxPasses ends the scanning of a cluster in which documents are being created all the time.
+	maxPasses = 3
 )
 
 // EachDocument visits every document that has a head or parts.
 func (s *Store) EachDocument(ctx context.Context, visit func(doc string) error) error {
-	return eachDocument(ctx, s.client, visit)
+	if s.cluster == nil {
+		return eachDocument(ctx, s.client, visit)
+	}
+	// A slot may move to a shard that has been scanned already, so all are scanned until nothing new turns up.
+	visited := map[string]struct{}{}
+	for pass, before := 0, -1; pass < maxPasses && len(visited) > before; pass++ {
+		before = len(visited)
+		if err := eachDocument(ctx, s.client, func(doc string) error {
+			if _, again := visited[doc]; again {
+				return nil
+			}
+			visited[doc] = struct{}{}
+			return visit(doc)
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func eachDocument(ctx context.Context, client redis.UniversalClient, visit func(doc string) error) error {
@@ -52,11 +73,20 @@ func scan(ctx context.Context, client redis.UniversalClient, pattern string, vis
 }
 
 func scanServer(ctx context.Context, server redis.Cmdable, pattern string, visit func(found []string) error) error {
+	var began string
 	for cursor, more := uint64(0), true; more; more = cursor != 0 {
-		found, next, err := server.Scan(ctx, cursor, pattern, scanKeys).Result()
-		if err != nil {
+		// A cursor means something else to another server, so each page says where it is from.
+		pipe, info := server.Pipeline(), redis.NewInfoCmd(ctx, "info", "server")
+		_ = pipe.Process(ctx, info) // only queues it
+		page := pipe.Scan(ctx, cursor, pattern, scanKeys)
+		if _, err := pipe.Exec(ctx); err != nil {
 			return fmt.Errorf("find the documents: %w", err)
 		}
+		run := info.Item("Server", "run_id")
+		if began = cmp.Or(began, run); run != began {
+			return errors.New("find the documents: Redis has restarted or failed over meanwhile; try again")
+		}
+		found, next := page.Val()
 		if err := visit(found); err != nil {
 			return err
 		}

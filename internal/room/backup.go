@@ -100,6 +100,10 @@ func (g *Registry) snapshot(ctx context.Context, doc string, maxBytes int) (*doc
 	if err != nil {
 		return nil, err
 	}
+	before, err := g.store.Log(ctx, doc, loaded.Head.Position)
+	if err != nil {
+		return nil, err
+	}
 	saving := state.BeginSaving()
 	err = g.store.ScanParts(ctx, doc, func(key string, value []byte) error {
 		if maxBytes -= len(key) + len(value); maxBytes < 0 {
@@ -110,17 +114,18 @@ func (g *Registry) snapshot(ctx context.Context, doc string, maxBytes int) (*doc
 	if err != nil {
 		return nil, err
 	}
-	return saving, g.replay(ctx, doc, saving, loaded.Head)
+	return saving, g.replay(ctx, doc, saving, loaded.Head, before.Server)
 }
 
 // replay brings a document from its head to at least where the log ends now.
-func (g *Registry) replay(ctx context.Context, doc string, saving *document.Saving, head broadcast.Head) error {
+// The scan began on a server, and may have missed parts if it went on on another.
+func (g *Registry) replay(ctx context.Context, doc string, saving *document.Saving, head broadcast.Head, server string) error {
 	for end := int64(math.MaxInt64); head.Offset < end; {
 		page, err := g.store.Log(ctx, doc, head.Position)
 		if err != nil {
 			return err
 		}
-		if len(page.Entries) == 0 && page.Head != head {
+		if page.Server != server || len(page.Entries) == 0 && page.Head != head {
 			return document.ErrOvertaken
 		}
 		for _, entry := range page.Entries {
