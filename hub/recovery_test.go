@@ -143,6 +143,7 @@ func TestADeletionStaysInForce(t *testing.T) {
 			r1, r2 := c.start(func(c *hub.Config) { c.Limits.OpenBytes = 16 << 10 }), c.start()
 			r1.Expect(http.StatusOK, ann, "POST /v1/docs/doc/write", restSet("secret", "1"))
 			rewind := c.keepRedisData()
+			r1.revoke("ben")
 			r1.Expect(http.StatusNoContent, owner, "DELETE /v1/docs/doc", "")
 			if roomHasGone {
 				r1.insist(ann, "GET /v1/docs/other/locks", "")
@@ -151,6 +152,8 @@ func TestADeletionStaysInForce(t *testing.T) {
 			rewind()
 			equal(t, r2.insist(ann, "GET /v1/docs/doc", "").Status, http.StatusGone)
 			equal(t, c.redis.Exists(t.Context(), "collabhub:{doc}:parts").Val(), 0)
+			r2.Expect(http.StatusOK, owner, "PUT /v1/docs/doc", `{}`)
+			r2.Expect(http.StatusForbidden, ben, "GET /v1/docs/doc", "")
 		})
 	}
 }
@@ -251,4 +254,38 @@ func TestAHistoryThatWasReplacedUnderTheSameServerEndsAllSessions(t *testing.T) 
 	equal(t, r1.insist(ann, "GET /v1/docs/doc", "").Epoch != a.Welcome.Epoch, true)
 	a = r1.Resume(a)
 	equal(t, []any{a.Welcome.Resumed, a.Values}, []any{false, values{"a": "3"}})
+}
+
+func TestARevocationOutlastsACopyThatCannotBePutBack(t *testing.T) {
+	t.Parallel()
+	c := newCluster(t)
+	other, link := c.startBehindLink()
+	other.set("doc", "a", "1")
+	link.Refuse()
+	rewind := c.keepRedisData()
+	r1 := c.start()
+	r1.revoke("ben") // which loads no parts
+	rewind()
+	testkit.Eventually(t, "ben is out again", func() bool { return c.redis.HExists(t.Context(), "collabhub:{doc}:revocations", "ben").Val() })
+	equal(t, r1.insist(ben, "GET /v1/docs/doc", "").Status, http.StatusForbidden)
+}
+
+func TestTheLostSideOfAForkIsNotPatchedIfItComesBack(t *testing.T) {
+	t.Parallel()
+	c := newPatientCluster(t)
+	r1, link := c.startBehindLink()
+	a := r1.Join("doc", ann)
+	a.Write("a", "1")
+	toFork := c.keepRedisData()
+	a.Write("lost", "1")
+	a.Write("lost", "2")
+	toLostSide := c.keepRedisData()
+	link.Refuse()
+	toFork()
+	b := c.start().Join("doc", ben)
+	b.Write("b", "1")
+	b.Write("c", "1")
+	toLostSide()
+	persist(t, b, testkit.Set(b.Seq, "d", "1"))
+	equal(t, c.start().Values("doc"), b.Values)
 }

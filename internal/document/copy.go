@@ -11,14 +11,19 @@ import (
 func (s *State) Copy() *Batch {
 	b := &Batch{Effects: Effects{Wiped: WipePresence}, Meta: rawjson.Marshal(&s.Meta), Retained: true, Listed: s.Created, Era: s.Era()}
 	for _, name := range PresenceTables {
-		b.Rows[name] = s.table(name).all()
+		b.Rows[name] = s.Rows(name)
 	}
 	return b
 }
 
-// Patches reports whether the parts of an earlier point of this history lack only what PartsSince yields.
-func (s *State) Patches(earlier Meta) bool {
-	return earlier.Epoch == s.Epoch && earlier.Deletions == s.Deletions && earlier.Floor == s.Floor
+// Rows returns one of the PresenceTables as it is stored.
+func (s *State) Rows(name Table) []Row { return s.table(name).all() }
+
+// Patches reports whether a document's parts at an earlier seq lack only what PartsSince yields.
+func (s *State) Patches(earlier Meta, seq int64) bool {
+	// What an earlier server has beyond the move is the lost side of a fork.
+	onTheWay := earlier.Moves == s.Moves || earlier.Moves+1 == s.Moves && seq <= s.MovedAt
+	return onTheWay && earlier.Epoch == s.Epoch && earlier.Deletions == s.Deletions && earlier.Floor == s.Floor
 }
 
 // PartsSince yields the rows of the parts that were set or deleted after a seq. They must be loaded.

@@ -28,6 +28,16 @@ func (s *State) CheckRevoked(user string, issued int64) *Refusal {
 	return nil
 }
 
+// RevokedBeyond lists the users of whose latest revocation another state does not know.
+func (s *State) RevokedBeyond(other *State) (users []string) {
+	for user, r := range s.revocations.rows {
+		if r > other.revocations.rows[user] {
+			users = append(users, user)
+		}
+	}
+	return users
+}
+
 // Revoke puts a user out, and refuses the tokens that they have been given so far.
 type Revoke struct{ User string }
 

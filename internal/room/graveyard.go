@@ -17,15 +17,16 @@ const minGraves = 10_000
 type graveyard struct{ recent, older map[string]grave }
 
 type grave struct {
-	head      broadcast.Head
-	meta      document.Meta
-	witnessed string
+	head        broadcast.Head
+	meta        document.Meta
+	revocations []document.Row // which outlast a deletion
+	witnessed   string
 }
 
 func (r *room) bury() {
 	g := r.exhumed
 	if r.state != nil && r.state.Deleted && r.server != "" {
-		g = &grave{r.head, r.state.Meta, r.witnessed}
+		g = &grave{r.head, r.state.Meta, r.state.Rows(document.Revocations), r.witnessed}
 	}
 	if g == nil {
 		return
@@ -74,14 +75,24 @@ func (r *room) loadOverGrave(loaded broadcast.Loaded) error {
 	}
 	r.state, r.head, r.witnessed = document.NewState(g.meta, g.head.Seq), g.head, g.witnessed
 	_ = r.state.LoadContent(func(func(string, []byte) error) error { return nil }) // it has none
+	for _, row := range g.revocations {
+		_ = r.state.Restore(document.Revocations, row.Key, row.Value) // a state has encoded it
+	}
 	return r.catchUp()
 }
 
-// redelete deletes the document again if the copy that has been given up knew of a deletion which the store does not.
-func (r *room) redelete(lost document.Meta) {
-	if !lost.Deleted || r.state.Deletions >= lost.Deletions {
-		return
+// insistOn repeats the revocations and the deletion that a copy which has been given up knew of, and the store does not.
+func (r *room) insistOn(lost *document.State) {
+	repeat := func(action document.Action) {
+		request := document.Request{Author: document.Author{Role: document.Admin}, Action: action}
+		r.inbox.push(&call{request: request, done: func(*document.State, document.Result) {}})
 	}
-	request := document.Request{Author: document.Author{Role: document.Admin}, Action: document.Delete{}}
-	r.inbox.push(&call{request: request, done: func(*document.State, document.Result) {}})
+	if r.state.Permanent { // or a restore would take the revocations for the document, and skip it
+		for _, user := range lost.RevokedBeyond(r.state) {
+			repeat(document.Revoke{User: user})
+		}
+	}
+	if lost.Deleted && r.state.Deletions < lost.Deletions {
+		repeat(document.Delete{})
+	}
 }

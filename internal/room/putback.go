@@ -38,7 +38,7 @@ func (r *room) advance(entry broadcast.Entry, wiped document.Wipe) {
 // room with this copy nothing has happened. A room whose copy is longer still will do the same again.
 func (r *room) putBack(over broadcast.Head, stored document.Meta) error {
 	batch, since := r.state.Copy(), over.Seq
-	if over == r.head || stored.Origin != r.state.Origin || !r.state.Patches(stored) {
+	if over == r.head || stored.Origin != r.state.Origin || !r.state.Patches(stored, over.Seq) {
 		batch.Wiped, since = document.WipeEverything, -1
 	}
 	size := 0

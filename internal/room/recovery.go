@@ -108,7 +108,7 @@ func (r *room) reconcile(found broadcast.Head, overlaps bool) error {
 	if err != nil {
 		return err
 	}
-	own, ownSeq := r.state.Meta, r.state.Seq
+	own := r.state
 	if r.surpasses(loaded.Head, stored) {
 		if r.state.HasContent() {
 			return r.putBack(loaded.Head, stored)
@@ -123,11 +123,11 @@ func (r *room) reconcile(found broadcast.Head, overlaps bool) error {
 	if err := r.adopt(loaded); err != nil {
 		return err
 	}
-	forked := overlaps || stored.Origin != own.Origin || stored.Server != own.Server && stored.MovedAt < ownSeq
+	forked := overlaps || stored.Origin != own.Origin || stored.Server != own.Server && stored.MovedAt < own.Seq
 	if forked && own.Permanent {
 		r.metrics.Forks.Inc()
 		r.log.Error("the store has lost changes that cannot be put back; the document goes on from what it has, in a new epoch", zap.String("doc", r.doc))
-		r.redelete(own)
+		r.insistOn(own)
 	}
 	switch {
 	case !forked || r.state.Epoch != own.Epoch:
