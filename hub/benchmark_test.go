@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/collabhub/collabhub/hub"
 	"github.com/collabhub/collabhub/internal/testkit"
@@ -14,25 +16,39 @@ import (
 // These time single large operations. The load generator in bench/ measures steady traffic.
 
 // onEachStore gives a benchmark a replica, and a way to another that has nothing loaded.
-func onEachStore(b *testing.B, run func(b *testing.B, r *replica, another func() *replica)) {
-	b.Run("embedded", func(b *testing.B) {
-		dir := b.TempDir()
-		r := startEmbeddedIn(b, dir)
+func onEachStore(b *testing.B, run func(b *testing.B, r *replica, another func() *replica), options ...option) {
+	replacing := func(b *testing.B, start func() *replica) {
+		r := start()
 		run(b, r, func() *replica {
 			_, _ = r.hub.Shutdown(b.Context()), r.store.Close()
-			r = startEmbeddedIn(b, dir)
+			r = start()
+			runtime.GC() // or the new one would pay for what the old one held
 			return r
 		})
+	}
+	b.Run("embedded", func(b *testing.B) {
+		dir := b.TempDir()
+		replacing(b, func() *replica { return startEmbeddedIn(b, dir, options...) })
 	})
 	b.Run("redis", func(b *testing.B) {
 		c := newCluster(b)
-		run(b, c.start(), func() *replica { return c.start() })
+		replacing(b, func() *replica { return c.start(options...) })
 	})
 }
 
 func fill(r *replica, parts int) {
 	for i := 0; i < parts; i += 50_000 {
 		r.Expect(http.StatusOK, ann, "POST /v1/docs/doc/write", "{"+paste(0, fmt.Sprint(i, ":"), min(parts, 50_000), `"twenty bytes of text"`)+"}")
+	}
+}
+
+func download(b *testing.B, r *replica, path string) {
+	request := testkit.Must(http.NewRequestWithContext(b.Context(), http.MethodGet, r.URL+path, nil))
+	request.Header.Set("Authorization", "Bearer "+reader)
+	response := testkit.Must(r.HTTP.Do(request))
+	testkit.Must(io.Copy(io.Discard, response.Body))
+	if _ = response.Body.Close(); response.StatusCode != http.StatusOK {
+		b.Fatal(response.Status)
 	}
 }
 
@@ -45,6 +61,24 @@ func BenchmarkPasteOf100000Parts(b *testing.B) {
 			a.Skim(`{"type":"ok"`)
 		}
 	})
+}
+
+// History costs a write most when it has to keep every value that is replaced.
+func BenchmarkReplacing100000Parts(b *testing.B) {
+	for _, history := range []time.Duration{hub.NoHistory, hub.DefaultHistory} {
+		b.Run(fmt.Sprint("history=", history > 0), func(b *testing.B) {
+			onEachStore(b, func(b *testing.B, r *replica, _ func() *replica) {
+				a, fields := r.Join("doc", ann), paste(0, "k", 100_000, `"twenty bytes of text"`)
+				write := func() {
+					a.Post("%s", fields)
+					a.Skim(`{"type":"ok"`)
+				}
+				for write(); b.Loop(); {
+					write()
+				}
+			}, func(c *hub.Config) { c.History = history })
+		})
+	}
 }
 
 func BenchmarkPasteOf100000CellsToAnotherReplica(b *testing.B) {
@@ -71,35 +105,34 @@ func BenchmarkOpen(b *testing.B) {
 		b.Run(fmt.Sprint(parts, " parts"), func(b *testing.B) {
 			onEachStore(b, func(b *testing.B, r *replica, another func() *replica) {
 				fill(r, parts)
-				join := func() {
-					c := r.Hello("doc", reader)
-					c.Skim(`{"type":"ready"}`)
-					c.Close(1000)
-				}
-				b.Run("join", func(b *testing.B) {
-					for b.Loop() {
-						join()
-					}
-				})
-				b.Run("REST read", func(b *testing.B) {
-					request := testkit.Must(http.NewRequestWithContext(b.Context(), http.MethodGet, r.URL+"/v1/docs/doc", nil))
-					request.Header.Set("Authorization", "Bearer "+reader)
-					for b.Loop() {
-						response := testkit.Must(r.HTTP.Do(request))
-						testkit.Must(io.Copy(io.Discard, response.Body))
-						_ = response.Body.Close()
-					}
-				})
-				for name, first := range map[string]func(){
-					"cold join":      join,
-					"cold REST lock": func() { r.Expect(http.StatusOK, ann, "POST /v1/docs/doc/lock", `{"keys":["a"]}`) },
+				written := 0
+				for _, operation := range []struct {
+					name string
+					do   func()
+				}{
+					{"join", func() {
+						c := r.Hello("doc", reader)
+						c.Skim(`{"type":"ready"}`)
+						c.Close(1000)
+					}},
+					{"REST read", func() { download(b, r, "/v1/docs/doc") }},
+					{"REST lock", func() { r.Expect(http.StatusOK, ann, "POST /v1/docs/doc/lock", `{"keys":["a"]}`) }},
+					{"REST write", func() {
+						written++
+						r.Expect(http.StatusOK, ben, "POST /v1/docs/doc/write", "{"+paste(0, fmt.Sprint("new", written), 1, "1")+"}")
+					}},
 				} {
-					b.Run(name, func(b *testing.B) {
+					b.Run(operation.name, func(b *testing.B) {
+						for operation.do(); b.Loop(); {
+							operation.do()
+						}
+					})
+					b.Run("cold "+operation.name, func(b *testing.B) {
 						for b.Loop() {
 							b.StopTimer()
 							r = another()
 							b.StartTimer()
-							first()
+							operation.do()
 						}
 					})
 				}
@@ -108,14 +141,33 @@ func BenchmarkOpen(b *testing.B) {
 	}
 }
 
+func thousandKeys(row int) string {
+	keys := make([]string, 1000)
+	for i := range keys {
+		keys[i] = fmt.Sprintf(`"%d:%d"`, row, i)
+	}
+	return strings.Join(keys, ",")
+}
+
+func BenchmarkHolding1000Locks(b *testing.B) {
+	onEachStore(b, func(b *testing.B, r *replica, _ func() *replica) {
+		a := r.Join("doc", ann)
+		a.Answer(a.Post(`"type":"lock","keys":[%s]`, thousandKeys(0)))
+		for name, fields := range map[string]string{"renew": `"type":"renew"`, "write": paste(0, "0:", 1, "1")} {
+			b.Run(name, func(b *testing.B) {
+				for b.Loop() {
+					a.Post("%s", fields)
+					a.Skim(`{"type":"ok"`)
+				}
+			})
+		}
+	})
+}
+
 func BenchmarkLockWith10000Held(b *testing.B) {
 	onEachStore(b, func(b *testing.B, r *replica, _ func() *replica) {
 		for owner := range 10 {
-			keys := make([]string, 1000)
-			for i := range keys {
-				keys[i] = fmt.Sprintf(`"%d:%d"`, owner, i)
-			}
-			r.Expect(http.StatusOK, ben, "POST /v1/docs/doc/lock", fmt.Sprintf(`{"owner":"%d","keys":[%s]}`, owner, strings.Join(keys, ",")))
+			r.Expect(http.StatusOK, ben, "POST /v1/docs/doc/lock", fmt.Sprintf(`{"owner":"%d","keys":[%s]}`, owner, thousandKeys(owner)))
 		}
 		for b.Loop() {
 			r.Expect(http.StatusOK, ann, "POST /v1/docs/doc/lock", `{"keys":["a"]}`)
@@ -184,7 +236,7 @@ func BenchmarkMillionCells(b *testing.B) {
 			fmt.Fprintf(&csv, "item %d,%d.5%c", row, row*column, ",\n"[column/9])
 		}
 	}
-	onEachStore(b, func(b *testing.B, r *replica, _ func() *replica) {
+	onEachStore(b, func(b *testing.B, r *replica, another func() *replica) {
 		b.Run("import csv", func(b *testing.B) {
 			for i := 0; b.Loop(); i++ {
 				r.importCSV(http.StatusOK, fmt.Sprint("doc", i), csv.String())
@@ -203,9 +255,18 @@ func BenchmarkMillionCells(b *testing.B) {
 		for _, format := range []string{"csv", "xlsx"} {
 			b.Run("export "+format, func(b *testing.B) {
 				for b.Loop() {
-					r.Expect(http.StatusOK, reader, "GET /v1/docs/doc0/export?format="+format, "")
+					download(b, r, "/v1/docs/doc0/export?format="+format)
 				}
 			})
 		}
+		a.Close(1000)
+		b.Run("cold export csv", func(b *testing.B) {
+			for b.Loop() {
+				b.StopTimer()
+				r = another()
+				b.StartTimer()
+				download(b, r, "/v1/docs/doc0/export?format=csv")
+			}
+		})
 	})
 }

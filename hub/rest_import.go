@@ -15,6 +15,8 @@ const (
 	xlsxType = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 	// maxConversions bounds the files that a replica reads or writes at once, since each can take a core and much memory.
 	maxConversions = 2
+	// importedCellBytes is about what a cell takes in a workbook that is being read.
+	importedCellBytes = 160
 )
 
 // startConversion waits for a turn, which done gives back.
@@ -32,7 +34,7 @@ type workbookReader func(data []byte) (workbook *sheet.Workbook, notes []string,
 func (h *Hub) readerFor(c *restCall) (workbookReader, *document.Refusal) {
 	// Reading a file takes about twice the memory of its workbook.
 	memory := h.settings.OpenBytes / 2
-	limits := sheetfile.Limits{Cells: min(h.settings.Parts, memory/document.PartOverhead), UnpackedBytes: int64(min(h.settings.DocumentBytes, memory))}
+	limits := sheetfile.Limits{Cells: min(h.settings.Parts, memory/importedCellBytes), UnpackedBytes: int64(min(h.settings.DocumentBytes, memory))}
 	mediaType, params, _ := mime.ParseMediaType(c.Request.Header.Get("Content-Type")) // an error leaves no type that matches
 	switch query := c.URL.Query(); mediaType {
 	case xlsxType:

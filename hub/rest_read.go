@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/collabhub/collabhub/internal/document"
 	"github.com/collabhub/collabhub/internal/rawjson"
@@ -34,19 +35,19 @@ func (h *Hub) readContent(c *restCall) (content, *document.Refusal) {
 	})
 }
 
-// listedPartBytes is what a part takes in a snapshot and in its sorted copy.
-const listedPartBytes = 96
+// listedPartBytes is what a part takes in the sorted list.
+const listedPartBytes = 48
 
 func (h *Hub) read(c *restCall) *document.Refusal {
 	doc, refusal := h.readContent(c)
 	if refusal != nil {
 		return refusal
 	}
-	if refusal := c.holdAnswer(len(doc.snapshot.Parts) * listedPartBytes); refusal != nil {
+	if refusal := c.holdAnswer(doc.snapshot.Len * listedPartBytes); refusal != nil {
 		return refusal
 	}
-	parts := slices.Clone(doc.snapshot.Parts)
-	slices.SortFunc(parts, func(a, b document.Part) int { return cmp.Compare(a.Key, b.Key) })
+	parts := slices.AppendSeq(make([]document.Part, 0, doc.snapshot.Len), doc.snapshot.Parts())
+	slices.SortFunc(parts, func(a, b document.Part) int { return strings.Compare(a.Key, b.Key) })
 
 	setContentType(c.ResponseWriter, "application/json")
 	chunk := rawjson.Marshal(doc.summary)

@@ -1,6 +1,7 @@
 package redisstore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,23 +86,28 @@ func (s *Store) Row(ctx context.Context, doc string, table document.Table, key s
 // ScanParts calls row for each part, and fails with broadcast.ErrDamaged if some have gone.
 func (s *Store) ScanParts(ctx context.Context, doc string, row func(key string, value []byte) error) error {
 	k := keysOf(doc)
+	// Redis finds the next page while this one is taken in.
+	pages := make(chan []string, 1)
+	scanning, stop := context.WithCancel(ctx)
+	defer stop()
+	var scanErr error
+	go func() {
+		defer close(pages)
+		scanErr = s.scanPages(scanning, k.table(document.Parts), pages)
+	}()
 	var value []byte
-	rows := int64(minScanRows)
-	for cursor, more := uint64(0), true; more; more = cursor != 0 {
-		var pairs []string
-		var err error
-		if pairs, cursor, err = s.client.HScan(ctx, k.table(document.Parts), cursor, "", rows).Result(); err != nil {
-			return fmt.Errorf("scan the parts: %w", err)
-		}
-		size := int64(1)
-		for i := 0; i < len(pairs); i += 2 {
+	var err error
+	for pairs := range pages {
+		for i := 0; i < len(pairs) && err == nil; i += 2 {
 			value = append(value[:0], pairs[i+1]...)
-			if err := row(pairs[i], value); err != nil {
-				return err
-			}
-			size += int64(len(value))
+			err = row(pairs[i], value)
 		}
-		rows = max(minScanRows, min(rows*scanBytes/size, rows*8, maxScanRows))
+		if err != nil {
+			stop()
+		}
+	}
+	if err := cmp.Or(err, scanErr); err != nil {
+		return err
 	}
 
 	var recorded *redis.StringCmd
@@ -113,6 +119,25 @@ func (s *Store) ScanParts(ctx context.Context, doc string, row func(key string, 
 	}
 	if expected, _ := recorded.Int64(); expected != actual.Val() {
 		return fmt.Errorf("%w: it has %d parts, not %d; restore it from a backup, or delete it", broadcast.ErrDamaged, actual.Val(), expected)
+	}
+	return nil
+}
+
+// scanPages sends the fields and values of a hash, in turn.
+func (s *Store) scanPages(ctx context.Context, hash string, pages chan<- []string) error {
+	rows := int64(minScanRows)
+	for cursor, more := uint64(0), true; more; more = cursor != 0 {
+		var pairs []string
+		var err error
+		if pairs, cursor, err = s.client.HScan(ctx, hash, cursor, "", rows).Result(); err != nil {
+			return fmt.Errorf("scan the parts: %w", err)
+		}
+		size := int64(1)
+		for _, text := range pairs {
+			size += int64(len(text))
+		}
+		rows = max(minScanRows, min(rows*scanBytes/size, rows*8, maxScanRows))
+		pages <- pairs
 	}
 	return nil
 }

@@ -75,7 +75,7 @@ func (s *State) BeginSaving() *Saving {
 
 // AddPart takes a stored part, which may be newer than the state.
 func (s *Saving) AddPart(key string, text []byte) error {
-	r, err := parseRevision(text)
+	r, err := s.state.content.parser.parse(text)
 	if err != nil || r.value != nil && !rawjson.Valid(r.value) {
 		return errMalformedPart
 	}
@@ -105,7 +105,7 @@ func (s *Saving) End() (Saved, []Part, error) {
 			saved.Tables[name] = rows
 		}
 	}
-	for key := range s.state.content.rows.byKey {
+	for key := range s.state.content.rows.keys() {
 		s.latest = append(s.latest, s.state.part(key))
 	}
 	parts := slices.Concat(append(s.runs, s.latest)...)

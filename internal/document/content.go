@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"iter"
-	"maps"
 	"slices"
 	"strconv"
 	"unique"
-	"weak"
 
+	"github.com/collabhub/collabhub/internal/cow"
 	"github.com/collabhub/collabhub/internal/rawjson"
 )
 
@@ -48,7 +47,26 @@ func (r revision) encode() []byte {
 
 var errMalformedPart = errors.New("a stored part is malformed")
 
-func parseRevision(text []byte) (revision, error) {
+// A revisionParser remembers the last revision's stamp, which all parts of one paste or import share.
+type revisionParser struct {
+	stamp []byte
+	last  revision
+}
+
+func (p *revisionParser) parse(text []byte) (revision, error) {
+	if p.stamp == nil || !bytes.HasPrefix(text, p.stamp) {
+		if err := p.parseStamp(text); err != nil {
+			return revision{}, err
+		}
+	}
+	r := p.last
+	if value := text[len(p.stamp):]; len(value) > 0 {
+		r.value = bytes.Clone(value)
+	}
+	return r, nil
+}
+
+func (p *revisionParser) parseStamp(text []byte) error {
 	space := []byte{' '}
 	versionText, rest, _ := bytes.Cut(text, space)
 	earlierText, rest, _ := bytes.Cut(rest, space)
@@ -56,66 +74,59 @@ func parseRevision(text []byte) (revision, error) {
 	version, versionErr := strconv.ParseInt(string(versionText), 10, 64)
 	earlier, earlierErr := strconv.ParseInt(string(earlierText), 10, 64)
 	if !complete || versionErr != nil || earlierErr != nil {
-		return revision{}, errMalformedPart
+		return errMalformedPart
 	}
-	r := revision{version: version, earlier: earlier, writer: unique.Make(string(writer))}
-	if len(value) > 0 {
-		r.value = bytes.Clone(value)
-	}
-	return r, nil
+	p.stamp = append(p.stamp[:0], text[:len(text)-len(value)]...)
+	p.last = revision{version: version, earlier: earlier, writer: unique.Make(string(writer))}
+	return nil
 }
 
 // partRows holds the revisions and their totals.
 type partRows struct {
-	byKey map[string]revision
+	byKey cow.Map[revision]
 	live  int
 	bytes int
-	// Everyone who joins while nothing changes shares one snapshot.
-	snapshot weak.Pointer[Snapshot]
 }
 
-func (p *partRows) get(key string) (revision, bool) {
-	r, ok := p.byKey[key]
-	return r, ok
+func (p *partRows) get(key string) (revision, bool) { return p.byKey.Get(key) }
+
+func (p *partRows) keys() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		p.byKey.All()(func(key string, _ revision) bool { return yield(key) })
+	}
 }
 
-func (p *partRows) keys() iter.Seq[string] { return maps.Keys(p.byKey) }
-
-func (p *partRows) put(key string, r revision) { p.replace(key, p.byKey[key], r) }
-
-func (p *partRows) replace(key string, old, r revision) {
-	p.count(key, old, -1)
+func (p *partRows) put(key string, r revision) {
+	p.count(key, p.byKey.Put(key, r), -1)
 	p.count(key, r, +1)
-	p.byKey[key] = r
 }
 
-func (p *partRows) remove(key string) {
-	p.count(key, p.byKey[key], -1)
-	delete(p.byKey, key)
-}
+func (p *partRows) remove(key string) { p.count(key, p.byKey.Delete(key), -1) }
 
 func (p *partRows) count(key string, r revision, sign int) {
 	if r.value != nil {
 		p.live += sign
 		p.bytes += sign * (len(key) + len(r.value))
-		p.snapshot = weak.Pointer[Snapshot]{}
 	}
 }
 
-func (p *partRows) tombstones() int { return len(p.byKey) - p.live }
+func (p *partRows) tombstones() int { return p.byKey.Len() - p.live }
 
-type content struct{ journal[revision, *partRows] }
+type content struct {
+	journal[revision, *partRows]
+	parser revisionParser
+}
 
 func newContent() *content {
 	c := &content{}
-	c.rows = &partRows{byKey: map[string]revision{}}
+	c.rows = &partRows{}
 	return c
 }
 
 func (c *content) changed() []Row { return c.encodeChanged(revision.encode) }
 
 func (c *content) restore(key string, text []byte) error {
-	r, err := parseRevision(text)
+	r, err := c.parser.parse(text)
 	if err == nil {
 		c.rows.put(key, r)
 	}
@@ -131,7 +142,6 @@ func (c *content) write(change *Change, floor int64) {
 	}
 	c.undo = slices.Grow(c.undo, count)
 	writer := unique.Make(change.Session)
-	// A paste spends its time on the map, so this looks each key up only once.
 	write := func(key string, value rawjson.Value) {
 		old, existed := c.rows.get(key)
 		r := revision{value: value, version: change.Seq, writer: writer, earlier: floor}
@@ -142,7 +152,7 @@ func (c *content) write(change *Change, floor int64) {
 			r.earlier = old.lastByOthers(change.Session)
 		}
 		c.undo = append(c.undo, undo[revision]{key, old, existed})
-		c.rows.replace(key, old, r)
+		c.rows.put(key, r)
 	}
 	for key, value := range change.Set {
 		write(key, value)
@@ -155,7 +165,7 @@ func (c *content) write(change *Change, floor int64) {
 // medianTombstone returns the floor that would prune half of the tombstones.
 func (c *content) medianTombstone() int64 {
 	versions := make([]int64, 0, c.rows.tombstones())
-	for _, r := range c.rows.byKey {
+	for _, r := range c.rows.byKey.All() {
 		if r.value == nil {
 			versions = append(versions, r.version)
 		}
@@ -165,7 +175,7 @@ func (c *content) medianTombstone() int64 {
 }
 
 func (c *content) prune(floor int64) {
-	for key, r := range c.rows.byKey {
+	for key, r := range c.rows.byKey.Freeze() {
 		if r.value == nil && r.version <= floor {
 			c.remove(key)
 		}
@@ -192,33 +202,30 @@ func (s *State) DropContent() { s.content = nil }
 
 // A Snapshot is a document's parts at one seq, in no order. It never changes,
 // so any goroutine may read it.
-type Snapshot struct{ Parts []Part }
+type Snapshot struct {
+	Len       int
+	revisions iter.Seq2[string, revision]
+}
+
+// Parts yields each part that has a value.
+func (s *Snapshot) Parts() iter.Seq[Part] {
+	return func(yield func(Part) bool) {
+		s.revisions(func(key string, r revision) bool {
+			return r.value == nil || yield(Part{Key: key, Version: r.version, Value: r.value})
+		})
+	}
+}
 
 // All yields each key and value.
 func (s *Snapshot) All() iter.Seq2[string, []byte] {
 	return func(yield func(string, []byte) bool) {
-		for _, part := range s.Parts {
-			if !yield(part.Key, part.Value) {
-				return
-			}
-		}
+		s.Parts()(func(part Part) bool { return yield(part.Key, part.Value) })
 	}
 }
 
-// Snapshot returns the current parts, which must be loaded.
+// Snapshot returns the current parts, which must be loaded. It copies none of them.
 func (s *State) Snapshot() *Snapshot {
-	rows := s.content.rows
-	if shared := rows.snapshot.Value(); shared != nil {
-		return shared
-	}
-	snapshot := &Snapshot{Parts: make([]Part, 0, rows.live)}
-	for key, r := range rows.byKey {
-		if r.value != nil {
-			snapshot.Parts = append(snapshot.Parts, Part{Key: key, Version: r.version, Value: r.value})
-		}
-	}
-	rows.snapshot = weak.Make(snapshot)
-	return snapshot
+	return &Snapshot{Len: s.content.rows.live, revisions: s.content.rows.byKey.Freeze()}
 }
 
 // part returns a key's current value, or the version at which it was last known to be absent.

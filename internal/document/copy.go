@@ -33,7 +33,7 @@ func (c *content) all() []Row { return slices.Collect(c.since(-1)) }
 
 func (c *content) since(seq int64) iter.Seq[Row] {
 	return func(yield func(Row) bool) {
-		for key, r := range c.rows.byKey {
+		for key, r := range c.rows.byKey.All() {
 			if r.version > seq && !yield(Row{key, r.encode()}) {
 				return
 			}

@@ -2,7 +2,7 @@ package document
 
 // About what a row takes in memory, beyond a part's key and value.
 const (
-	PartOverhead = 160
+	PartOverhead = 100
 	rowBytes     = 400
 	// A session has up to Window outcomes.
 	sessionBytes = 2 << 10
@@ -12,7 +12,7 @@ const (
 func (s *State) Footprint() int {
 	bytes := len(s.sessions.rows.byID)*sessionBytes + (s.locks.rows.Len()+len(s.receipts.rows.byKey))*rowBytes
 	if s.content != nil {
-		bytes += s.content.rows.bytes + len(s.content.rows.byKey)*PartOverhead
+		bytes += s.content.rows.bytes + s.content.rows.byKey.Len()*PartOverhead
 	}
 	return bytes
 }

@@ -43,7 +43,7 @@ func split(n, at, into int) Op {
 
 func (n *team) reads(want string) {
 	n.t.Helper()
-	parts := slices.SortedFunc(slices.Values(n.state.Snapshot().Parts), func(a, b Part) int {
+	parts := slices.SortedFunc(n.state.Snapshot().Parts(), func(a, b Part) int {
 		return cmp.Compare(article.PosOf(a.Value), article.PosOf(b.Value))
 	})
 	var texts []string

@@ -17,8 +17,8 @@ const maxScanned = 20_000_000
 // guards the cells that it affects, whether they hold something, once did, or are only locked.
 // They all lie within the block.
 func (w *sheetWrite) clear(id string, within sheet.Block, fate func(sheet.Key) (affected, erased bool)) error {
-	rows := w.content.rows.byKey
-	if w.scanned += int(min(within.Size(), int64(len(rows)))) + len(w.values) + w.locks.rows.Len(); w.scanned > maxScanned {
+	rows := &w.content.rows.byKey
+	if w.scanned += int(min(within.Size(), int64(rows.Len()))) + len(w.values) + w.locks.rows.Len(); w.scanned > maxScanned {
 		return excess("this write has too many removals and merges for a workbook of this size; send them in several")
 	}
 	prefix := id + ":"
@@ -41,14 +41,14 @@ func (w *sheetWrite) clear(id string, within sheet.Block, fate func(sheet.Key) (
 	for key := range w.values {
 		visit(key)
 	}
-	if within.Size() < int64(len(rows)) {
+	if within.Size() < int64(rows.Len()) {
 		for key := range within.Keys(id) {
-			if _, stored := rows[key]; stored {
+			if _, stored := rows.Get(key); stored {
 				visit(key)
 			}
 		}
 	} else {
-		for key := range rows {
+		for key := range rows.All() {
 			visit(key)
 		}
 	}

@@ -204,10 +204,10 @@ func TestRandomSheetEditsLoseNoUnseenValue(t *testing.T) {
 				n.do(by, Unlock{})
 				n.do(by, Lock{Keys: []string{randomSheetOp(random, grid, 0).Key}})
 			}
-			before, locks := n.state.Snapshot().Parts, n.state.Locks()
+			before, locks := slices.Collect(n.state.Snapshot().Parts()), n.state.Locks()
 			writers := map[string]revision{}
 			for _, part := range before {
-				writers[part.Key] = n.state.content.rows.byKey[part.Key]
+				writers[part.Key], _ = n.state.content.rows.get(part.Key)
 			}
 			if n.do(by, Write{Base: base, Ops: []Op{randomSheetOp(random, grid, random.IntN(14)), randomSheetOp(random, grid, random.IntN(14))}}).Refusal != nil {
 				continue
@@ -245,7 +245,7 @@ func checkSheet(t *testing.T, state *State, grid *sheet.Grid) {
 			t.Fatalf("merges overlap: %v", grid.Areas())
 		}
 	}
-	for _, part := range state.Snapshot().Parts {
+	for part := range state.Snapshot().Parts() {
 		if k, ok := sheet.ParseKey(part.Key); ok && !shows(grid, k) {
 			t.Fatalf("%s is stored, and cannot show", part.Key)
 		}

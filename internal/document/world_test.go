@@ -138,7 +138,7 @@ func contentsOf(s *State) map[string]any {
 		"meta": s.Meta, "seq": s.Seq, "members": s.Members(), "locks": s.Locks(), "sessions": sessions,
 		"asks": s.Asks(), "invitations": s.invitations.rows,
 		"outcomes": s.outcomes.rows, "receipts": s.receipts.rows.byKey,
-		"parts": parts.byKey, "totals": [2]int{parts.live, parts.bytes},
+		"parts": maps.Collect(parts.byKey.All()), "totals": [2]int{parts.live, parts.bytes},
 	}
 }
 

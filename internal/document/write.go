@@ -105,7 +105,8 @@ func (d *Draft) checkGrowth(values map[string]rawjson.Value) *Refusal {
 		if len(value) > d.settings.ValueBytes {
 			return Refuse(TooLarge, "a value may have %d bytes, and %q would have %d", d.settings.ValueBytes, key, len(value))
 		}
-		growth.count(key, rows.byKey[key], -1)
+		old, _ := rows.get(key)
+		growth.count(key, old, -1)
 		growth.count(key, revision{value: value}, +1)
 	}
 	parts, size := 0, 0

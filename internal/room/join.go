@@ -94,8 +94,7 @@ func (r *room) admit(arrivals []arrival) error {
 	if err := r.loadContent(); err != nil {
 		return refuseAll(arrivals, err)
 	}
-	presence, snapshot := wire.Presence(r.state), r.state.Snapshot()
-	pages := func(yield func([]byte) bool) { wire.Pages(snapshot.Parts)(yield) } // keeps the snapshot shared
+	presence, pages := wire.Presence(r.state), wire.Pages(r.state.Snapshot().Parts())
 	cursors = slices.Collect(maps.Values(r.cursors))
 	for _, a := range arrivals {
 		r.attach(a, r.state.Seq, presence, pages, cursors)

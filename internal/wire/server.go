@@ -59,17 +59,23 @@ func (w Welcome) Encode(limits *document.Limits, presence []byte) []byte {
 }
 
 // Pages yields parts as messages. Each is only valid until the next.
-func Pages(parts []document.Part) iter.Seq[[]byte] {
+func Pages(parts iter.Seq[document.Part]) iter.Seq[[]byte] {
+	const opening = `{"type":"parts","parts":[`
 	return func(yield func([]byte) bool) {
-		var page []byte
-		for rest := parts; len(rest) > 0; {
-			page = append(page[:0], `{"type":"parts","parts":[`...)
-			for ; len(rest) > 0 && len(page) < pageBytes; rest = rest[1:] {
-				page = append(AppendPart(page, rest[0]), ',')
-			}
-			if page = append(page[:len(page)-1], "]}"...); !yield(page) {
+		page := []byte(opening)
+		send := func() bool {
+			page = append(page[:len(page)-1], "]}"...)
+			more := yield(page)
+			page = page[:len(opening)]
+			return more
+		}
+		for part := range parts {
+			if page = append(AppendPart(page, part), ','); len(page) >= pageBytes && !send() {
 				return
 			}
+		}
+		if len(page) > len(opening) {
+			send()
 		}
 	}
 }
