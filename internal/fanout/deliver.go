@@ -63,6 +63,8 @@ func (f *Feed) handle(e *event) {
 		f.changes = append(f.changes, e.message)
 	case cursorEvent:
 		f.setCursor(e.session, e.message)
+	case paceEvent:
+		f.lastRound = f.lastRound.Add(e.wait - f.holdLeft())
 	case replyEvent:
 		if s.replies = append(s.replies, e.message); len(s.replies) == 1 {
 			f.answered = append(f.answered, s)

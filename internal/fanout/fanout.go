@@ -60,6 +60,7 @@ type event struct {
 	message    []byte
 	prologue   iter.Seq[[]byte]
 	then       func()
+	wait       time.Duration
 }
 
 type eventKind int
@@ -70,6 +71,7 @@ const (
 	replyEvent
 	attachEvent
 	detachEvent
+	paceEvent
 )
 
 // New returns a feed with no subscribers.
@@ -103,6 +105,11 @@ func (f *Feed) Attach(s *Subscriber, prologue iter.Seq[[]byte], then func()) {
 // Detach sends an attached subscriber what it is owed, and calls then.
 func (f *Feed) Detach(s *Subscriber, then func()) {
 	f.staged = append(f.staged, event{kind: detachEvent, subscriber: s, then: then})
+}
+
+// SendIn has the changes that are being held go out after so long.
+func (f *Feed) SendIn(wait time.Duration) {
+	f.staged = append(f.staged, event{kind: paceEvent, wait: wait})
 }
 
 // Flush starts the delivery of what is queued.

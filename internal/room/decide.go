@@ -95,6 +95,7 @@ func (r *room) decide() error {
 		r.reviewSessions(batch.Effects)
 		return nil
 	}
+	r.gatherNext(calls, started)
 	return r.conclude(calls, results, batch.Effects)
 }
 

@@ -154,6 +154,7 @@ func (r *room) apply(entry broadcast.Entry) error {
 		return err
 	}
 	r.advance(entry, effects.Wiped)
+	r.fallIntoStep()
 	if effects.Wiped != document.WipeNothing && r.repair == resetPresence || r.repair == newEpoch && r.state.Epoch != r.disputed {
 		r.repair = noRepair
 	}

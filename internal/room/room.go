@@ -44,14 +44,15 @@ type room struct {
 	checkLeases  bool // a member's replica may have died
 	checkOrphans bool // the store may have sessions on this replica that the room has not
 
-	queued     bool          // for a turn
-	lastCommit time.Duration // how long the store took
-	failing    bool
-	resumeAt   time.Time // when the wait for a turn, or after a failure, ends
-	checkedAt  time.Time // when the copy was last found to be the store's
-	usedAt     time.Time
-	alarm      *time.Timer
-	alarmAt    time.Time
+	queued      bool          // for a turn
+	lastCommit  time.Duration // how long the store took
+	failing     bool
+	resumeAt    time.Time // when the wait for a turn, or after a failure, ends
+	checkedAt   time.Time // when the copy was last found to be the store's
+	gatherUntil time.Time
+	usedAt      time.Time
+	alarm       *time.Timer
+	alarmAt     time.Time
 }
 
 func newRoom(g *Registry, doc string) *room {
@@ -130,7 +131,7 @@ func (r *room) step(m mail) error {
 	if resting || r.unsettled() || !r.failing && time.Now().Before(r.resumeAt) {
 		return nil
 	}
-	if r.owesWork() {
+	if r.owesWork() && r.gathering(0) <= 0 {
 		r.feed.Flush() // what others have committed need not wait for our commit
 		if err := r.decide(); err != nil {
 			return err
@@ -155,8 +156,11 @@ func (r *room) sleepTime() time.Duration {
 	if wait := time.Until(r.resumeAt); wait > 0 || r.state == nil {
 		return wait
 	}
-	if r.behind || r.owesWork() {
+	if r.behind {
 		return 0
+	}
+	if r.owesWork() {
+		return r.gathering(gatherSlack)
 	}
 	sleep := checkEvery - time.Since(r.checkedAt)
 	if len(r.conns) == 0 {
