@@ -5,6 +5,8 @@ import (
 	"iter"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/collabhub/collabhub/internal/document"
 	"github.com/collabhub/collabhub/internal/rawjson"
 	"github.com/collabhub/collabhub/internal/wire"
@@ -47,12 +49,20 @@ func idleReply(m wire.Message) []byte {
 	return wire.Error(nil, document.Refuse(document.Invalid, `only the first message is a hello; use "token" for a fresh token`))
 }
 
-func (s *session) pace() { time.Sleep(s.chatter.Reserve().Delay()) }
+// limiter makes one on first use, which a client that only listens never has.
+func (s *session) limiter(field **rate.Limiter) *rate.Limiter {
+	if *field == nil {
+		*field = rate.NewLimiter(rate.Limit(s.server.Limits.Rate), s.server.Limits.Rate)
+	}
+	return *field
+}
+
+func (s *session) pace() { time.Sleep(s.limiter(&s.chatter).Reserve().Delay()) }
 
 // request reports false if the rest of the frame is a flood from a client that has gone.
 func (s *session) request(m wire.Message) bool {
 	switch {
-	case !s.requests.Allow():
+	case !s.limiter(&s.requests).Allow():
 		refusal := document.Refuse(document.RateLimited, "a session may send %d requests a second", s.server.Limits.Rate).Past(document.RateLimit)
 		s.submit(*m.ID, document.Rejected{Refusal: refusal, Action: m.Action}, 0, nil)
 		s.pace() // a refusal is stored too

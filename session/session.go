@@ -47,12 +47,7 @@ type session struct {
 }
 
 func newSession(server *Server, conn *socket.Conn, doc string) *session {
-	perSecond := server.Limits.Rate
-	s := &session{
-		server: server, socket: conn, doc: doc,
-		requests: rate.NewLimiter(rate.Limit(perSecond), perSecond),
-		chatter:  rate.NewLimiter(rate.Limit(perSecond), perSecond),
-	}
+	s := &session{server: server, socket: conn, doc: doc}
 	s.window.freed.L = &s.window.mu
 	s.setExpiry(time.Now().Add(helloTimeout))
 	return s

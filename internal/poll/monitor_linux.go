@@ -7,7 +7,7 @@ import (
 )
 
 // monitorNap is about the longest that a computation goes unpreempted because of raw system calls.
-const monitorNap = 25 * time.Millisecond
+const monitorNap = 50 * time.Millisecond
 
 var napping atomic.Bool
 

@@ -29,7 +29,7 @@ type Conn interface {
 // their requests share wake-ups, commits and fsyncs. A few clients are never kept
 // waiting, however fast they send: each may be waiting for its last answer.
 const (
-	gatherFor    = 3 * time.Millisecond
+	gatherFor    = 3500 * time.Microsecond
 	crowdSockets = 24
 	crowdPeriod  = 50 * time.Millisecond
 )

@@ -3,6 +3,7 @@ package quota
 import (
 	"cmp"
 	"math"
+	"os"
 	"runtime/debug"
 	"runtime/metrics"
 
@@ -26,7 +27,13 @@ func LiveHeap() int {
 	return int(sample[0].Value.Uint64())
 }
 
-// KeepGarbageWithinMemory has the collector work harder near the end of Memory, unless GOMEMLIMIT is set.
+// gcPercent is below Go's 100 because garbage leaves holes between long-lived connections, which no collection closes.
+const gcPercent = 65
+
+// KeepGarbageWithinMemory has the collector work harder, and more so near the end of Memory, unless GOGC and GOMEMLIMIT say otherwise.
 func KeepGarbageWithinMemory() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	_, _ = memlimit.Set(memlimit.WithProvider(memlimit.Limit(uint64(Memory())))) // only a malformed AUTOMEMLIMIT fails
 }

@@ -2,6 +2,7 @@ package quota
 
 import (
 	"context"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
@@ -27,6 +28,7 @@ func TrimWhenQuiet(ctx context.Context) {
 			return
 		}
 		if metrics.Read(samples); t.due(samples[0].Value.Uint64(), samples[1].Value.Uint64()) {
+			runtime.GC() // pools let go of their buffers only at the second
 			debug.FreeOSMemory()
 		}
 	}
@@ -38,7 +40,7 @@ type trimmer struct{ seen, trimmed uint64 }
 // due asks for garbage in proportion to the live heap, because that is what a collection costs.
 func (t *trimmer) due(allocated, live uint64) bool {
 	quiet := allocated-t.seen < quietBytes
-	if t.seen = allocated; !quiet || allocated-t.trimmed < max(minTrimBytes, live/4) {
+	if t.seen = allocated; !quiet || allocated-t.trimmed < max(minTrimBytes, live/8) {
 		return false
 	}
 	t.trimmed = allocated

@@ -11,7 +11,7 @@ import (
 const (
 	crowdedClients = 50
 	busyAuthors    = 3
-	gatherFor      = 5 * time.Millisecond
+	gatherFor      = 6 * time.Millisecond
 	// The wait is best ended by the next requests to be read, so the alarm comes this much later.
 	gatherSlack = 2 * time.Millisecond
 	sendAfter   = time.Millisecond
@@ -29,15 +29,23 @@ func (r *room) gatherNext(calls []*call, started time.Time) {
 		}
 	}
 	if len(authors) == busyAuthors {
-		r.gatherUntil = started.Add(gatherFor)
-		r.feed.SendIn(sendAfter)
+		wait := sendAfter // for a replica that follows
+		if r.following {
+			wait = 0
+		}
+		r.gatherUntil, r.following = started.Add(gatherFor), false
+		r.feed.SendIn(wait)
 	}
 }
 
 // fallIntoStep follows another replica's batch.
 func (r *room) fallIntoStep() {
-	if !r.gatherUntil.IsZero() && time.Until(r.gatherUntil) < gatherFor/2 {
-		r.gatherUntil = time.Time{}
+	switch left := time.Until(r.gatherUntil); {
+	case r.gatherUntil.IsZero():
+	case left < gatherFor/2:
+		r.gatherUntil, r.following = time.Time{}, left > -gatherFor
+	default:
+		r.feed.SendIn(0)
 	}
 }
 

@@ -50,6 +50,7 @@ type room struct {
 	resumeAt    time.Time // when the wait for a turn, or after a failure, ends
 	checkedAt   time.Time // when the copy was last found to be the store's
 	gatherUntil time.Time
+	following   bool // has cut its gathering short for another replica's batch
 	usedAt      time.Time
 	alarm       *time.Timer
 	alarmAt     time.Time

@@ -29,7 +29,7 @@ const (
 	readBufferBytes = 512
 	// A polled connection borrows a buffer instead. This is the least that bufio allows.
 	polledReadBufferBytes = 16
-	writeBufferBytes      = 160
+	writeBufferBytes      = 128
 
 	// closeTimeout bounds the closing handshake, which the library does not if the peer stalls inside a frame.
 	closeTimeout = 5 * time.Second
