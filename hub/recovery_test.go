@@ -289,3 +289,18 @@ func TestTheLostSideOfAForkIsNotPatchedIfItComesBack(t *testing.T) {
 	persist(t, b, testkit.Set(b.Seq, "d", "1"))
 	equal(t, c.start().Values("doc"), b.Values)
 }
+
+func TestADeletionThatRedisForgotSparesNewWorkUnderTheSameID(t *testing.T) {
+	t.Parallel()
+	c := newPatientCluster(t)
+	empty := c.keepRedisData()
+	r1, link := c.startBehindLink()
+	r1.Expect(http.StatusOK, ann, "POST /v1/docs/doc/write", restSet("old", "1"))
+	r1.Expect(http.StatusNoContent, owner, "DELETE /v1/docs/doc", "")
+	link.Refuse()
+	empty()
+	c.start().Expect(http.StatusOK, ben, "POST /v1/docs/doc/write", restSet("new", "1"))
+	link.Restore()
+	r1.insist(ann, "GET /v1/docs/doc", "")
+	equal(t, r1.Values("doc"), values{"new": "1"})
+}

@@ -8,6 +8,7 @@ package follow
 import (
 	"context"
 	"maps"
+	"math/rand/v2"
 	"sync"
 	"time"
 
@@ -46,7 +47,7 @@ type Job interface {
 type Options struct {
 	// Agenda names the job in the store and the log.
 	Agenda string
-	// Burst is how long one write to the agenda covers a document's commits, and so how long its job may wait.
+	// Burst is how long at most one write to the agenda covers a document's commits, and so how long its job may wait.
 	Burst time.Duration
 	// Gather is how long a job that is needed soon waits for further commits.
 	Gather time.Duration
@@ -122,7 +123,8 @@ func (f *Follower) cover(ctx context.Context, doc string, c *broadcast.Commit) (
 	if now.Before(until) && c.Over == nil { // a store that has lost the document may have lost its debt
 		return until, nil
 	}
-	b := burst{from: Cursor{Head: c.Expected(), Era: c.Batch.Era}, until: now.Add(f.options.Burst)}
+	length := f.options.Burst - rand.N(f.options.Burst/2) //nolint:gosec // it only keeps documents that began together from falling due together
+	b := burst{from: Cursor{Head: c.Expected(), Era: c.Batch.Era}, until: now.Add(length)}
 	if _, err := f.update(ctx, doc, nil, b.incur); err != nil {
 		return until, err
 	}

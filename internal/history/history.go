@@ -41,7 +41,7 @@ type Keeper struct {
 // Start returns a running keeper, which the caller ends with Stop. With no time to keep anything for, it only erases.
 func Start(store broadcast.Store, keepFor time.Duration, log *zap.Logger) *Keeper {
 	k := &Keeper{store: store, keepFor: keepFor, maxBytes: MaxBytes, reading: make(chan struct{}, readers)}
-	k.Follower = follow.Start(store, k, follow.Options{Agenda: "history", Burst: 30 * time.Second, Workers: 4, Log: log})
+	k.Follower = follow.Start(store, k, follow.Options{Agenda: "history", Burst: 30 * time.Second, Workers: 2, Log: log})
 	return k
 }
 

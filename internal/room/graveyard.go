@@ -92,7 +92,8 @@ func (r *room) insistOn(lost *document.State) {
 			repeat(document.Revoke{User: user})
 		}
 	}
-	if lost.Deleted && r.state.Deletions < lost.Deletions {
+	// Content of another origin may be somebody's new work under the same id.
+	if lost.Deleted && r.state.Deletions < lost.Deletions && r.state.Origin == lost.Origin {
 		repeat(document.Delete{})
 	}
 }

@@ -74,7 +74,7 @@ func (t *transport) Read(p []byte) (n int, err error) {
 
 // ready is called between frames. It takes pongs itself, because the library would go on to wait for a message.
 func (t *transport) ready(then worker.Job) bool {
-	for {
+	for range maxPongs {
 		if len(t.unread) == 0 {
 			if err := t.fill(func(p []byte) (int, error) { return t.out.polled.ReadOrWait(p, then) }); err != nil {
 				return !errors.Is(err, poll.ErrWouldBlock)
@@ -85,6 +85,7 @@ func (t *transport) ready(then worker.Job) bool {
 		}
 		t.skip(emptyPongBytes)
 	}
+	return true // a flood is left to the library, which reads it without our lock
 }
 
 func (t *transport) Write(frame []byte) (int, error) {
