@@ -48,7 +48,7 @@ export async function startProcess(command, args, ready, variables = {}) {
     const [code] = await exited;
     return code;
   };
-  return { match, stop };
+  return { match, pid: child.pid, stop };
 }
 
 /** Has `server` listen on a free port of the loopback interface, and returns the port. */
