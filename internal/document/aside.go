@@ -25,9 +25,9 @@ type Aside struct {
 
 // A Note is what history needs besides a change.
 type Note struct {
-	Seq      int64                    `json:"seq"`
-	Name     string                   `json:"name"`
-	Previous map[string]rawjson.Value `json:"previous"`
+	Seq      int64  `json:"seq"`
+	Name     string `json:"name"`
+	Previous Values `json:"previous"`
 	// Partial is set if Previous lacks some values, for their size.
 	Partial bool `json:"partial"`
 	// Broken holds, by key, the locks that the change took from another owner.
@@ -94,8 +94,8 @@ func (d *Draft) notePrevious(c *Change) {
 		}
 	}
 	if d.HasContent() {
-		for key := range c.Set {
-			add(key)
+		for _, row := range c.Set {
+			add(row.Key)
 		}
 		for _, key := range c.Deleted {
 			add(key)

@@ -1,7 +1,6 @@
 package document
 
 import (
-	"github.com/collabhub/collabhub/internal/rawjson"
 	"github.com/collabhub/collabhub/lock"
 )
 
@@ -16,18 +15,18 @@ type Change struct {
 	// Name is the author's, given when the change ends someone else's lock.
 	Name string `json:"name,omitzero"`
 
-	Set      map[string]rawjson.Value `json:"set,omitempty"`
-	Deleted  []string                 `json:"deleted,omitempty"`
-	Unlocked []lock.Release           `json:"unlocked,omitempty"`
-	Locked   []lock.Lock              `json:"locked,omitempty"`
-	Renewed  bool                     `json:"renewed,omitzero"`
-	Asked    []Asker                  `json:"asked,omitempty"`
-	Unasked  []Wish                   `json:"unasked,omitempty"`
-	Left     []Departure              `json:"left,omitempty"`
-	Joined   []Member                 `json:"joined,omitempty"`
-	Unlisted *int                     `json:"unlisted,omitzero"`
-	Kind     string                   `json:"kind,omitzero"`
-	Title    *string                  `json:"title,omitzero"`
+	Set      Values         `json:"set,omitzero"`
+	Deleted  []string       `json:"deleted,omitempty"`
+	Unlocked []lock.Release `json:"unlocked,omitempty"`
+	Locked   []lock.Lock    `json:"locked,omitempty"`
+	Renewed  bool           `json:"renewed,omitzero"`
+	Asked    []Asker        `json:"asked,omitempty"`
+	Unasked  []Wish         `json:"unasked,omitempty"`
+	Left     []Departure    `json:"left,omitempty"`
+	Joined   []Member       `json:"joined,omitempty"`
+	Unlisted *int           `json:"unlisted,omitzero"`
+	Kind     string         `json:"kind,omitzero"`
+	Title    *string        `json:"title,omitzero"`
 }
 
 // A Departure names a member who has left.

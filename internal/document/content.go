@@ -154,8 +154,8 @@ func (c *content) write(change *Change, floor int64) {
 		c.undo = append(c.undo, undo[revision]{key, old, existed})
 		c.rows.put(key, r)
 	}
-	for key, value := range change.Set {
-		write(key, value)
+	for _, row := range change.Set {
+		write(row.Key, row.Value)
 	}
 	for _, key := range change.Deleted {
 		write(key, nil)

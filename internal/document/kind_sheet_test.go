@@ -66,7 +66,7 @@ func TestAnEditFollowsItsCellThroughInserts(t *testing.T) {
 	_, changes := n.decide(Request{Author: restAuthor("ben", Editor), Action: Write{Ops: []Op{
 		lines("insert", "rows", `"after":1,"count":1`), lines("insert", "columns", `"after":null,"count":1`),
 	}}})
-	if got := string(changes[0].Set["s1:rows"]); len(changes[0].Set) != 2 || got != "[[0,2],[1048576,1],[2,1048574]]" {
+	if got := string(changes[0].Set.Get("s1:rows")); len(changes[0].Set) != 2 || got != "[[0,2],[1048576,1],[2,1048574]]" {
 		t.Errorf("the inserts set %s", changes[0].Set)
 	}
 	wantCode(t, n.do(n.ann, Write{Base: base, Ops: []Op{set("s1:4:2", "7")}, Unlock: true}), "")

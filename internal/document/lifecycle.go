@@ -35,7 +35,7 @@ func (c Create) decide(d *Draft, by Author) Result {
 
 	change := &Change{Owner: by.Owner, Kind: kind, Title: c.Title}
 	if kind == Sheet && !d.Created {
-		change.Set = blankWorkbook()
+		change.Set = valuesOf(blankWorkbook())
 	}
 	d.Kind, d.Created, d.Permanent = kind, true, true
 	if c.Title != nil {

@@ -29,7 +29,8 @@ func (o *observer) see(c Change) {
 	if o.seq++; c.Seq != o.seq {
 		o.t.Fatalf("change %d follows %d", c.Seq, o.seq-1)
 	}
-	for key, value := range c.Set {
+	for _, row := range c.Set {
+		key, value := row.Key, row.Value
 		o.seeWrite(c, key, string(value))
 	}
 	for _, key := range c.Deleted {

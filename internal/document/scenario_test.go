@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -185,8 +184,8 @@ func (s *story) describeChanges(changes []Change) (lines []string) {
 	for _, c := range changes {
 		var effects []string
 		add := func(format string, args ...any) { effects = append(effects, fmt.Sprintf(format, args...)) }
-		for _, key := range slices.Sorted(maps.Keys(c.Set)) {
-			add("%s=%s", key, c.Set[key])
+		for _, row := range c.Set {
+			add("%s=%s", row.Key, row.Value)
 		}
 		for _, key := range c.Deleted {
 			add("%s deleted", key)

@@ -1,7 +1,6 @@
 package document
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/collabhub/collabhub/internal/rawjson"
@@ -27,14 +26,16 @@ func (w Write) decide(d *Draft, by Author) Result {
 		return Result{Refusal: refusal}
 	}
 
-	change := &Change{Owner: by.Owner, Set: e.values}
-	maps.DeleteFunc(change.Set, func(key string, value rawjson.Value) bool {
-		if value == nil {
-			change.Deleted = append(change.Deleted, key)
+	change := &Change{Owner: by.Owner}
+	values := valuesOf(e.values)
+	for _, row := range values {
+		if row.Value == nil {
+			change.Deleted = append(change.Deleted, row.Key)
 		}
-		return value == nil
-	})
-	slices.Sort(change.Deleted)
+	}
+	if len(change.Deleted) < len(values) {
+		change.Set = slices.DeleteFunc(values, func(row Row) bool { return row.Value == nil })
+	}
 	holds := d.locks.rows.Count(by.Owner) > 0
 	if holds && w.Unlock {
 		change.Unlocked = d.releaseAll(by.Owner, lock.Released)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/collabhub/collabhub/broadcast"
 	"github.com/collabhub/collabhub/internal/document"
@@ -70,10 +71,10 @@ func recordsOf(entry broadcast.Entry, visit func(record)) error {
 	for _, note := range aside.Notes {
 		i := int64(len(changes)) - 1 - (entry.Seq - note.Seq)
 		var change struct {
-			At      int64                    `json:"at"`
-			User    string                   `json:"user"`
-			Set     map[string]rawjson.Value `json:"set"`
-			Deleted []string                 `json:"deleted"`
+			At      int64           `json:"at"`
+			User    string          `json:"user"`
+			Set     document.Values `json:"set"`
+			Deleted []string        `json:"deleted"`
 		}
 		if i < 0 || i >= int64(len(changes)) || rawjson.Unmarshal(changes[i], &change) != nil {
 			return errMalformed
@@ -95,14 +96,17 @@ func recordsOf(entry broadcast.Entry, visit func(record)) error {
 			line = append(line, '}')
 			visit(record{seq: note.Seq, at: change.At, key: line[start:end], line: line})
 		}
-		keys := slices.AppendSeq(change.Deleted, maps.Keys(change.Set))
-		slices.Sort(keys)
-		for _, key := range keys {
-			previous := field{"previous", note.Previous[key]}
+		rows := change.Set
+		for _, key := range change.Deleted {
+			rows = append(rows, document.Row{Key: key})
+		}
+		slices.SortFunc(rows, func(a, b document.Row) int { return strings.Compare(a.Key, b.Key) })
+		for _, row := range rows {
+			previous := field{"previous", note.Previous.Get(row.Key)}
 			if previous.value == nil && note.Partial {
 				previous = field{"partial", []byte("true")}
 			}
-			emit(key, field{"value", change.Set[key]}, previous)
+			emit(row.Key, field{"value", row.Value}, previous)
 		}
 		for _, key := range slices.Sorted(maps.Keys(note.Broken)) {
 			emit(key, field{"unlocked", rawjson.Marshal(note.Broken[key])})

@@ -80,8 +80,10 @@ export class Replica {
       this.#lastDeletion = seq;
       update.keys.add(key);
     }
-    for (const [key, value] of Object.entries(change.set ?? {})) {
-      const part = { key, version: seq, value };
+    const { set = {} } = change;
+    // On a large object, `Object.entries` takes twice as long.
+    for (const key of Object.keys(set)) {
+      const part = { key, version: seq, value: set[key] };
       this.parts.set(key, part);
       if (change.session === this.#session) this.authorship.claim(part);
       else this.authorship.disclaim(key);
