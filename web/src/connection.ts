@@ -1,6 +1,6 @@
 import { type ErrorCode, type Problem, problemOf, type ServerMessage } from "./protocol.js";
 import type { Session } from "./session.js";
-import type { Socket } from "./socket.js";
+import { OPEN, type Socket } from "./socket.js";
 import { Backoff, type Clock, Timer } from "./time.js";
 import type { Tokens } from "./tokens.js";
 import { Watchdog } from "./watchdog.js";
@@ -75,7 +75,9 @@ export class Connection {
   }
 
   send(json: string): void {
-    if (this.#attempt?.open) this.#attempt.socket?.send(json);
+    const socket = this.#attempt?.socket;
+    // A socket begins to close well before its close event, and browsers log a send meanwhile.
+    if (socket?.readyState === OPEN) socket.send(json);
   }
 
   /** Connects now, unless that is under way, done, or over for good. */

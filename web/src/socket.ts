@@ -1,5 +1,6 @@
 /** What the client needs of a WebSocket. The browser's and the `ws` package's both fit. */
 export interface Socket {
+  readonly readyState: number;
   readonly bufferedAmount: number;
   send(data: string): void;
   close(code: number): void;
@@ -7,6 +8,9 @@ export interface Socket {
   addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
   addEventListener(type: "close", listener: (event: { code: number }) => void): void;
 }
+
+/** The `readyState` of a socket that can send. */
+export const OPEN = 1;
 
 export type SocketClass = new (url: string) => Socket;
 

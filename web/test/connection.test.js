@@ -307,3 +307,16 @@ describe("the page", () => {
     assert.equal(sockets.length, 2);
   });
 });
+
+test("a write waits for the next socket once this one has begun to close", async () => {
+  const { doc, socket, nextSocket } = await online();
+  socket.readyState = 2;
+  doc.set("title", "new");
+  await settled();
+  assert.deepEqual(socket.sentOf("write"), []);
+
+  socket.hangUp(1012);
+  const next = (await nextSocket()).say(welcomeBack(), READY);
+  await settled();
+  assert.equal(next.sentOf("write").length, 1);
+});

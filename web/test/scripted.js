@@ -4,6 +4,7 @@ import { parts, READY, welcome } from "./messages.js";
 
 /** A socket that records what the client does, and says only what the test tells it to. */
 class ScriptedSocket extends EventTarget {
+  readyState = 0;
   bufferedAmount = 0;
   sent = [];
   closedWith;
@@ -21,6 +22,7 @@ class ScriptedSocket extends EventTarget {
   }
 
   accept() {
+    this.readyState = 1;
     this.dispatchEvent(new Event("open"));
     return this;
   }

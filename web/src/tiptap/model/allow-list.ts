@@ -1,7 +1,7 @@
 // What an article may contain. The hub has the same list, and one set of cases tests both.
 
 export const TEXT_TYPES = ["paragraph", "headline", "teaser", "subheading", "quote"] as const;
-export const PLAIN_MARKS = ["bold", "italic", "underline", "strike", "code"] as const;
+const PLAIN_MARKS = ["bold", "italic", "underline", "strike", "code"] as const;
 export const IMAGE_SIZES = ["small", "normal", "wide"] as const;
 export const DEEPEST_INDENT = 3;
 const LONGEST_URL = 4096;
