@@ -19,6 +19,8 @@ export interface Invitation {
   by: string;
   expires: number;
   code: string;
+  /** A revocation has closed it to newcomers. */
+  closed?: boolean;
 }
 
 export interface InvitationPreview {

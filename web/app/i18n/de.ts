@@ -150,6 +150,7 @@ export const de: Strings = {
     none: "Es gibt noch keine Links.",
     link: (role) => `Link für die Rolle „${role}“`,
     details: (until, by) => `bis ${until} · von ${by}`,
+    closed: "Für neue Gäste geschlossen, weil jemandem der Zugriff entzogen wurde.",
     copy: "Kopieren",
     withdraw: "Zurückziehen",
     created: "Der Link kann jetzt kopiert werden.",

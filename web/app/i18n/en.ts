@@ -141,6 +141,7 @@ export const en = {
     none: "There are no links yet.",
     link: (role: string) => `Link for the role ${role}`,
     details: (until: string, by: string) => `until ${until} · by ${by}`,
+    closed: "Closed to new guests, because someone’s access was revoked.",
     copy: "Copy",
     withdraw: "Withdraw",
     created: "The link is ready to copy.",

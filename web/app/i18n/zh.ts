@@ -133,6 +133,7 @@ export const zh: Strings = {
     none: "还没有链接。",
     link: (role) => `${role}链接`,
     details: (until, by) => `有效期至 ${until} · 由 ${by} 创建`,
+    closed: "因有人的访问权限被撤销，此链接不再接受新访客。",
     copy: "复制",
     withdraw: "撤回",
     created: "链接已创建，可以复制了。",

@@ -52,21 +52,25 @@ export async function showShareDialog(hub: Hub, doc: string, title?: string): Pr
     outcome.textContent = explain(error);
   }
 
-  function entry(invitation: Invitation): HTMLElement {
-    const roleName = t.roles[invitation.role];
-    const value = invitationLink(invitation.code);
-    const link = h("input", { value, readOnly: true, ariaLabel: t.share.link(roleName) });
+  function linkToCopy({ code, role }: Invitation): HTMLElement[] {
+    const value = invitationLink(code);
+    const link = h("input", { value, readOnly: true, ariaLabel: t.share.link(t.roles[role]) });
     link.addEventListener("focus", () => link.select());
     const copy = async () => {
       outcome.textContent = (await copyFrom(link)) ? t.clipboard.copied : t.clipboard.refused;
     };
+    return [link, button({ label: t.share.copy, icon: "copy", run: copy })];
+  }
+
+  function entry(invitation: Invitation): HTMLElement {
     const details = t.share.details(formatTime(invitation.expires), invitation.by);
     return h(
       "li",
       {},
-      h("p", {}, h("strong", {}, roleName), " ", h("small", {}, details)),
-      link,
-      button({ label: t.share.copy, icon: "copy", run: copy }),
+      h("p", {}, h("strong", {}, t.roles[invitation.role]), " ", h("small", {}, details)),
+      ...(invitation.closed
+        ? [h("span", { className: "quiet closed" }, t.share.closed)]
+        : linkToCopy(invitation)),
       button({ label: t.share.withdraw, run: () => withdraw(invitation).catch(showError) }),
     );
   }

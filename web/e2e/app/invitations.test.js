@@ -68,11 +68,19 @@ describe("invitations", () => {
     await guest.button("Account: Ann").waitFor();
   });
 
-  test("a withdrawn link ends, and its guest keeps the unsaved text", async (t) => {
-    const ann = await edit(t, cluster.first, ANN, await write());
+  test("a link is closed, then withdrawn, and its guest keeps the unsaved text", async (t) => {
+    const article = await write();
+    const ann = await edit(t, cluster.first, ANN, article);
     const link = onSecondReplica(await createLink(ann, "Editor"));
     const guest = await join(await visit(t, link), "Gil");
     await guest.typeAfter("First", " and last");
+
+    await article.call("POST", "/revoke", { user: "someone else" });
+    await ann.press("Escape");
+    await ann.click("Share");
+    await ann.shows("Closed to new guests, because someone’s access was revoked.");
+    assert.equal(await ann.field("Link for the role Editor").count(), 0);
+
     await ann.click("Withdraw");
     await ann.shows("There are no links yet.");
     await guest.showsHeading(ENDED);
