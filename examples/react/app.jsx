@@ -33,8 +33,12 @@ function Status() {
       {copies.map((copy, index) => (
         <p key={index} role="alert">
           Not saved: {copy.ops.map((op) => op.value).join(", ")}
-          <button onClick={() => doc.restore(copy)}>Use my text</button>
-          <button onClick={() => doc.discard(copy)}>Discard</button>
+          <button type="button" onClick={() => doc.restore(copy)}>
+            Use my text
+          </button>
+          <button type="button" onClick={() => doc.discard(copy)}>
+            Discard
+          </button>
         </p>
       ))}
     </>
