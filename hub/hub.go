@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+	"golang.org/x/time/rate"
 
 	"github.com/collabhub/collabhub/broadcast"
 	"github.com/collabhub/collabhub/internal/auth"
@@ -44,7 +45,8 @@ type Hub struct {
 	transit  *quota.Pool
 	rates    *quota.Rates
 	// conversions has a token for each import or export under way.
-	conversions chan struct{}
+	conversions    chan struct{}
+	originWarnings rate.Sometimes
 
 	draining      atomic.Bool
 	stopRefresh   context.CancelFunc
@@ -75,7 +77,7 @@ func New(config Config) (*Hub, error) {
 	h.sessions = &session.Server{Rooms: h.rooms, Verifier: h.verifier, Limits: &h.settings.Limits, Transit: h.transit, Metrics: h.metrics}
 	h.conversions = make(chan struct{}, maxConversions)
 	h.addGauges()
-	h.origins = config.Origins
+	h.origins, h.originWarnings.Interval = config.Origins, time.Minute
 	h.routes = h.newRoutes(!config.NoApp)
 	h.stopReporting = h.startReporting(config.Version)
 	return h, nil

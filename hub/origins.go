@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -10,6 +11,9 @@ import (
 	"time"
 
 	"github.com/rs/cors"
+	"go.uber.org/zap"
+
+	"github.com/collabhub/collabhub/internal/document"
 )
 
 // preflightLasts is the longest that Chromium keeps the answer to a preflight.
@@ -33,6 +37,15 @@ func (o origins) allow(r *http.Request) bool {
 		matched, _ := path.Match(strings.ToLower(pattern), name) // New has checked the patterns
 		return matched
 	})
+}
+
+// refuseOrigin also logs, because a browser shows nobody the answer to a handshake.
+func (h *Hub) refuseOrigin(w http.ResponseWriter, r *http.Request) {
+	const message = "pages of this origin may not connect; see --origin"
+	h.originWarnings.Do(func() {
+		h.log.Warn(message, zap.String("origin", fmt.Sprintf("%.256s", r.Header.Get("Origin"))), zap.String("host", fmt.Sprintf("%.256s", r.Host)))
+	})
+	writeProblem(w, http.StatusForbidden, document.Refuse(document.Forbidden, message))
 }
 
 // withCORS lets their pages call the API. It allows no cookies, since a call carries its token.

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/coder/websocket"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/collabhub/collabhub/hub"
 )
@@ -37,4 +39,14 @@ func TestOnlyListedOriginsConnectAndCall(t *testing.T) {
 
 	closed := startEmbedded(t).Expect(http.StatusOK, ann, "GET /v1/me", "", "Origin", "https://app.example.com")
 	equal(t, closed.Header.Get("Access-Control-Allow-Origin"), "")
+}
+
+func TestARefusedOriginIsLoggedWithoutFloodingTheLog(t *testing.T) {
+	t.Parallel()
+	core, logged := observer.New(zap.WarnLevel)
+	r := startEmbedded(t, func(c *hub.Config) { c.Logger = zap.New(core) })
+	for range 3 {
+		r.Expect(http.StatusForbidden, "", "GET /v1/docs/doc/ws", "", "Origin", "https://app.example.com")
+	}
+	equal(t, logged.FilterField(zap.String("origin", "https://app.example.com")).Len(), 1)
 }

@@ -94,7 +94,7 @@ func (h *Hub) serveAPI(w http.ResponseWriter, r *http.Request) {
 	methods := endpoints[pattern]
 	switch serve := methods[r.Method]; {
 	case pattern == socketPath && !h.origins.allow(r):
-		writeProblem(w, http.StatusForbidden, document.Refuse(document.Forbidden, "pages of this origin may not connect; see --origin"))
+		h.refuseOrigin(w, r)
 	case pattern == socketPath:
 		if refusal := h.sessions.Serve(w, r, c.doc); refusal != nil {
 			h.metrics.Dismissals.Count(refusal)

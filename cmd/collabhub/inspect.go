@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"net/http"
 	"net/url"
@@ -84,15 +83,6 @@ func (f remoteFlags) get(doc, call string, answer any) error {
 		return err
 	}
 	return exchange(request, answer)
-}
-
-func exchange(request *http.Request, answer any) error {
-	response, err := send(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	return json.NewDecoder(response.Body).Decode(answer)
 }
 
 type whoCommand struct {

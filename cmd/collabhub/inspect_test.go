@@ -5,6 +5,7 @@ package main
 import (
 	"encoding/json"
 	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"strings"
 	"testing"
@@ -40,7 +41,10 @@ func TestAnOperatorSeesAndUnlocksWhatIsOnAnotherReplica(t *testing.T) {
 	expect("[]", "who", "--doc", "x/y", "--json")
 	expect(lockHeadings+"plan a,b ann T T ANN\nplan c ann T T ANN\nx/y * ben T T BEN", "locks")
 
+	website := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<html>")) }))
+	defer website.Close()
 	for want, args := range map[string][]string{
+		"is it a hub?":         {"docs", "--hub", website.URL},
 		"or give --all":        {"unlock", "--doc", "plan"},
 		`no lock on "d"`:       {"unlock", "--doc", "plan", "c", "d"},
 		"needs the role admin": {"unlock", "--doc", "plan", "c", "--token", testkit.Token("ann", hub.Editor)},

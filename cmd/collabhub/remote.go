@@ -66,6 +66,18 @@ func send(request *http.Request) (*http.Response, error) {
 	return nil, &problem
 }
 
+func exchange(request *http.Request, answer any) error {
+	response, err := send(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if err := json.NewDecoder(response.Body).Decode(answer); err != nil {
+		return fmt.Errorf("read the answer of %s (is it a hub? see --hub): %w", request.URL.Host, err)
+	}
+	return nil
+}
+
 // A hubError is a refusal in the hub's own words.
 type hubError struct {
 	Code    document.Code
