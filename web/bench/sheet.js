@@ -15,6 +15,14 @@ const table = (rows, columns) =>
   );
 const median = (times) => Math.round(times.sort((a, b) => a - b)[times.length >> 1]);
 
+/**
+ * Playwright has Chromium copy every frame of a socket to this process, which takes both about as
+ * long as the client's own work. It has no public way to decline.
+ */
+function stopCopyingFrames({ page }) {
+  return page._connection.toImpl(page).delegate._mainFrameSession._client.send("Network.disable");
+}
+
 /** Runs in the page. Returns the milliseconds until the grid is drawn, and until the data came. */
 async function timeOpening({ json, settings }) {
   const frame = () => new Promise(requestAnimationFrame);
@@ -47,6 +55,7 @@ test(`opening ${ROWS} × ${COLUMNS} cells`, async (t) => {
   });
 
   const ann = await office.clerk("Ann");
+  await stopCopyingFrames(ann);
   const [alone, bound] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
     for (const [times, source] of [
@@ -75,6 +84,7 @@ async function timePaste(t, clipboard) {
   const ledger = await office.ledger();
   await (await office.clerk("Ann")).page.reload();
   const ann = await office.open(ledger, "Ann");
+  await stopCopyingFrames(ann);
   const ben = await join(t, office.servers.second, ledger, "Ben");
   const arrival = new Promise((resolve) =>
     ben.subscribe(({ keys }) => keys.size && resolve(Date.now())),
