@@ -30,7 +30,9 @@ export const hocuspocus = (redis) => ({
 
   receive(url, id) {
     const name = [id.length, ...Buffer.from(id)];
-    const greeting = [EMPTY_TOKEN, SYNC_FROM_NOTHING].map((rest) => Buffer.from([...name, ...rest]));
+    const greeting = [EMPTY_TOKEN, SYNC_FROM_NOTHING].map((rest) =>
+      Buffer.from([...name, ...rest]),
+    );
     const isState = (frame) => SYNC_STATE.equals(frame.subarray(name.length, name.length + 2));
     return download(url, greeting, isState);
   },
