@@ -13,6 +13,20 @@ import (
 	"github.com/collabhub/collabhub/internal/testkit"
 )
 
+func TestTheManualQuotesThisProgram(t *testing.T) {
+	_, sample, _ := strings.Cut(string(testkit.Must(os.ReadFile("../../docs/configuration.md"))), "```go\n")
+	sample, _, found := strings.Cut(sample, "```")
+	if !found {
+		t.Fatal("the manual has no sample")
+	}
+	program := string(testkit.Must(os.ReadFile("main.go")))
+	for line := range strings.Lines(sample) {
+		if !strings.Contains(program, line) {
+			t.Errorf("the program lacks %q", line)
+		}
+	}
+}
+
 func TestThePrintedLinksLeadToOneDocument(t *testing.T) {
 	binary := filepath.Join(t.TempDir(), "mount")
 	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", binary, ".").CombinedOutput(); err != nil {

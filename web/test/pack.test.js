@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { sample } from "../e2e/harness/manual.js";
 
 const web = fileURLToPath(new URL("..", import.meta.url));
 const project = fs.mkdtempSync(join(tmpdir(), "collabhub-pack-"));
@@ -41,11 +42,6 @@ function run(command, ...args) {
   return stdout.trim();
 }
 
-function sampleOf(language) {
-  const manual = fs.readFileSync(join(web, "../docs/react.md"), "utf8");
-  return manual.split(`\`\`\`${language}\n`)[1].split("```")[0];
-}
-
 function addPeers(...names) {
   for (const name of names) {
     const path = join(project, "node_modules", name);
@@ -78,12 +74,18 @@ test("it installs alone, and the manual's avatar stack builds", async () => {
   const installed = fs.readdirSync(join(project, "node_modules"), { recursive: true });
   const manifests = installed.filter((path) => path.endsWith("package.json"));
   assert.deepEqual(manifests, [join("@collabhub", "client", "package.json")]);
-  assert.match(await compile("stack.ts", sampleOf("ts")), /\.collabhub-avatar \{/);
+  assert.match(
+    await compile("stack.ts", sample("docs/react.md", "mountAvatars")),
+    /\.collabhub-avatar \{/,
+  );
 });
 
 test("with React, the manual's form builds", async () => {
   addPeers("react", "@types/react");
-  assert.match(await compile("App.tsx", sampleOf("tsx")), /function useField/);
+  assert.match(
+    await compile("App.tsx", sample("docs/react.md", "DocProvider")),
+    /function useField/,
+  );
 });
 
 test("with Tiptap and Univer, the editors build", async () => {
