@@ -26,7 +26,7 @@ type Goodbye struct {
 var (
 	Restarting = Goodbye{CloseRestarting, document.Refuse(document.Unavailable, "this replica is shutting down; resume on another")}
 	Superseded = Goodbye{CloseSuperseded, document.Refuse(document.Conflict, "the session has been resumed elsewhere")}
-	Resync     = Goodbye{CloseTryAgain, document.Refuse(document.Unavailable, "the hub has lost track of this connection; resume")}
+	Resync     = Goodbye{CloseTryAgain, document.Refuse(document.Unavailable, "this connection cannot follow the document any further; resume")}
 )
 
 // GoodbyeFor returns the goodbye that refuses a connection.
