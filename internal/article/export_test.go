@@ -152,14 +152,14 @@ func TestTextStaysTextInBothExports(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		parts := []Part{randomPart(t, random), randomPart(t, random)}
 		fromHTML := meaning(t, HTML("", parts))
-		var text string
+		var text []rune
 		for _, entry := range fromHTML {
 			if entry != "image" {
-				text += string([]rune(entry)[0])
+				text = append(text, []rune(entry)[0])
 			}
 		}
-		if want := plainText([]node{parts[0].node, parts[1].node}); text != want {
-			t.Fatalf("seed %d: the HTML says %q, not %q", seed, text, want)
+		if want := plainText([]node{parts[0].node, parts[1].node}); string(text) != want {
+			t.Fatalf("seed %d: the HTML says %q, not %q", seed, string(text), want)
 		}
 
 		var rendered bytes.Buffer

@@ -27,7 +27,7 @@ func fuzzWrites(f *testing.F, kind string, check func(*Snapshot) error, seeds ..
 				Op    string        `json:"op"`
 				Key   string        `json:"key"`
 				Value rawjson.Value `json:"value"`
-				Args  rawjson.Value `json:",embed"`
+				Args  rawjson.Value `json:",embed"` //nolint:staticcheck // it knows only encoding/json's options
 			}
 			// This is what a message has been through when it reaches the rules.
 			text := rawjson.Value("[" + line + "]")

@@ -240,15 +240,17 @@ func (s *story) describeResult(r Result) string {
 	case r.Resumed:
 		return "resumed"
 	case r.Refusal != nil:
-		text := fmt.Sprintf("%s: %s", r.Refusal.Code, r.Refusal.Message)
+		var text strings.Builder
+		fmt.Fprintf(&text, "%s: %s", r.Refusal.Code, r.Refusal.Message)
 		for _, part := range r.Refusal.Parts {
-			text += fmt.Sprintf(" [%s=%s at %d]", part.Key, string(part.Value), part.Version)
+			fmt.Fprintf(&text, " [%s=%s at %d]", part.Key, string(part.Value), part.Version)
 		}
-		return text
+		return text.String()
 	}
-	text := fmt.Sprintf("ok at %d", r.Seq)
+	var text strings.Builder
+	fmt.Fprintf(&text, "ok at %d", r.Seq)
 	for _, l := range r.Locks {
-		text += " [" + l.Key + "]"
+		text.WriteString(" [" + l.Key + "]")
 	}
-	return text
+	return text.String()
 }

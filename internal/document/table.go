@@ -98,13 +98,13 @@ type rows[V any] interface {
 // plainRows need no index.
 type plainRows[V any] map[string]V
 
-func (r plainRows[V]) get(key string) (V, bool) {
+func (r plainRows[V]) get(key string) (V, bool) { //nolint:unused // it is, through rows
 	value, ok := r[key]
 	return value, ok
 }
-func (r plainRows[V]) put(key string, value V) { r[key] = value }
-func (r plainRows[V]) keys() iter.Seq[string]  { return maps.Keys(r) }
-func (r plainRows[V]) remove(key string)       { delete(r, key) }
+func (r plainRows[V]) put(key string, value V) { r[key] = value }      //nolint:unused // it is, through rows
+func (r plainRows[V]) keys() iter.Seq[string]  { return maps.Keys(r) } //nolint:unused // it is, through rows
+func (r plainRows[V]) remove(key string)       { delete(r, key) }      //nolint:unused // it is, through rows
 
 // A journal records the changes made to its rows, so that a draft can be
 // stored, or undone when another replica has committed first.

@@ -63,7 +63,7 @@ type extent struct {
 
 func measure(s *sheet.Sheet) extent {
 	e, lastRow := extent{ascii: true}, -1
-	for i := len(s.Cells) - 1; i >= 0; i-- {
+	for i := range slices.Backward(s.Cells) {
 		cell := &s.Cells[i]
 		if !hasContent(cell) {
 			continue

@@ -30,7 +30,7 @@ type op struct {
 	Name  string         `json:"op"`
 	Key   text           `json:"key"`
 	Value jsontext.Value `json:"value"`
-	Args  jsontext.Value `json:",embed"`
+	Args  jsontext.Value `json:",embed"` //nolint:staticcheck // it knows only encoding/json's options
 }
 
 // Bytes are checked to be UTF-8 first, so this only lets a value hold a lone
