@@ -30,11 +30,12 @@ const (
 // maxPooled is the size of go-redis's two pools.
 var maxPooled = 10*runtime.GOMAXPROCS(0) + 10
 
-// shortRetention keeps presence and the log for about 2 minutes in place of 75.
+// shortRetention keeps presence and the log for about 2 minutes in place of 75, and history for one.
 var shortRetention = []rig.Patch{
 	{File: "internal/document/limits.go", Old: "ResumeFor = time.Hour", New: "ResumeFor = 30 * time.Second"},
 	{File: "internal/document/sweep.go", Old: "keepMargin = 5 * time.Minute", New: "keepMargin = 65 * time.Second"},
 	{File: "internal/document/sweep.go", Old: "keepStep = 10 * time.Minute", New: "keepStep = 15 * time.Second"},
+	{File: "hub/config.go", Old: "= 30 * 24 * time.Hour", New: "= time.Minute"},
 }
 
 // A footprint is what all replicas and Redis hold.

@@ -2,18 +2,27 @@
 // rooms have none of their own, and a new one would grow its stack for every message.
 package worker
 
-import "sync"
+import (
+	"sync"
+	"time"
+)
 
 // A Job may block. It then only keeps its goroutine for longer.
 type Job interface{ Run() }
 
-const maxIdle = 64
+const (
+	maxIdle = 64
+	// Idle goroutines are let go this often, which is cheaper than a timer for each.
+	dismissEvery = 10 * time.Second
+)
 
 // A Pool is ready as its zero value. Any goroutine may call it.
 type Pool struct {
 	mu     sync.Mutex
 	idle   []chan Job // the last has the warmest stack
 	closed bool
+	// dismissal is nil unless it is due.
+	dismissal *time.Timer
 }
 
 // Go starts a job without waiting.
@@ -44,16 +53,23 @@ func (p *Pool) rest(jobs chan Job) bool {
 	if p.closed || len(p.idle) == maxIdle {
 		return false
 	}
-	p.idle = append(p.idle, jobs)
+	if p.idle = append(p.idle, jobs); p.dismissal == nil {
+		p.dismissal = time.AfterFunc(dismissEvery, func() { p.dismiss(false) })
+	}
 	return true
 }
 
 // Close ends the idle goroutines. Later jobs still run.
-func (p *Pool) Close() {
+func (p *Pool) Close() { p.dismiss(true) }
+
+func (p *Pool) dismiss(forGood bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, jobs := range p.idle {
 		close(jobs)
 	}
-	p.idle, p.closed = nil, true
+	if p.dismissal != nil {
+		p.dismissal.Stop()
+	}
+	p.idle, p.dismissal, p.closed = nil, nil, p.closed || forGood
 }

@@ -1,0 +1,29 @@
+package worker
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+type job chan struct{}
+
+func (j job) Run() { <-j }
+
+// The test fails by itself if a goroutine outlives it.
+func TestJobsThatBlockRunSideBySideAndTheirGoroutinesGo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var p Pool
+		for range 2 {
+			blocked := make(job)
+			for range 2 * maxIdle {
+				p.Go(blocked)
+			}
+			close(blocked)
+			if synctest.Wait(); len(p.idle) != maxIdle {
+				t.Fatalf("%d goroutines are kept", len(p.idle))
+			}
+		}
+		time.Sleep(dismissEvery + time.Second)
+	})
+}
