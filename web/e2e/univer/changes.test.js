@@ -133,6 +133,15 @@ test("fill, sort and cut reach everyone, each as one write", async () => {
   });
   await ann.select("B1");
   const { x, y, width, height } = await ann.box("B1");
+  // The handle can be taken only once Univer has drawn it, which the pointer's shape shows.
+  await eventually(async () => {
+    await ann.page.mouse.move(x + width / 2, y + height / 2);
+    await ann.page.mouse.move(x + width, y + height);
+    return ann.page.evaluate(
+      (at) => getComputedStyle(document.elementFromPoint(...at)).cursor,
+      [x + width, y + height],
+    );
+  }, "crosshair");
   await ann.drag([x + width, y + height], await ann.middleOf("B3"));
   await ben.sees({ B2: "10", B3: "20" });
   await ann.select("A1:B3");
