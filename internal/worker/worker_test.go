@@ -20,9 +20,12 @@ func TestJobsThatBlockRunSideBySideAndTheirGoroutinesGo(t *testing.T) {
 				p.Go(blocked)
 			}
 			close(blocked)
-			if synctest.Wait(); len(p.idle) != maxIdle {
-				t.Fatalf("%d goroutines are kept", len(p.idle))
+			synctest.Wait()
+			p.mu.Lock()
+			if len(p.idle) != maxIdle {
+				t.Errorf("%d goroutines are kept", len(p.idle))
 			}
+			p.mu.Unlock()
 		}
 		time.Sleep(dismissEvery + time.Second)
 	})
