@@ -68,6 +68,7 @@ func soakOn(ctx context.Context, r *rig.Rig, o options) error {
 	if err := visitAll(ctx, hubOf(r, 30*time.Second), o); err != nil {
 		return err
 	}
+	base.goroutines += len(r.Replicas) // each starts its poller with its first socket
 	// Every other document has a head and parts, and the rest never had content.
 	base.contentKeys = (o.documents + 1) / 2 * 2
 	for ended := time.Now(); ; time.Sleep(10 * time.Second) {
